@@ -1,0 +1,130 @@
+//! Cuts the input into chunks that probably hold whole cases, looking only near each cut.
+//!
+//! In a tidy file, only a case header is a line of two numbers. Spaced rows such as `10 10` can
+//! fool this guess; that costs time, and the ledger puts it right.
+
+use std::borrow::Cow;
+use std::io;
+
+use super::Input;
+use super::source::{Edge, Source};
+use crate::text::{Cursor, MAX_SIDE, is_blank, is_line_end, line_start};
+
+const LARGEST_CHUNK: usize = 2 << 20;
+const SMALLEST_CHUNK: usize = 128 << 10;
+/// Smaller than a mapped chunk, so that it is still in cache when it is solved.
+const STREAM_CHUNK: usize = 512 << 10;
+/// How many chunks' worth the cutter looks ahead for the end of one case.
+const REACH: usize = 32;
+
+pub(crate) struct Chunk<'a> {
+    pub text: Cow<'a, [u8]>,
+    pub cut: Cut,
+    /// The bytes read from the input up to this chunk's end.
+    pub read: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cut {
+    BeforeHeader,
+    Anywhere,
+    /// The input is slow: answer what has come before waiting for more.
+    Stall,
+    End,
+}
+
+pub(crate) struct Chunks<'a> {
+    source: Source<'a>,
+    size: usize,
+    read: usize,
+}
+
+impl<'a> Chunks<'a> {
+    /// `most` caps the usual size of a chunk.
+    pub fn new(input: &'a mut Input<'_>, strict: bool, most: usize) -> io::Result<Self> {
+        let size = match input.size() {
+            Some(size) => (size as usize / 64).clamp(SMALLEST_CHUNK, LARGEST_CHUNK),
+            None => STREAM_CHUNK,
+        };
+        Ok(Self { source: input.source(strict)?, size: size.min(most), read: 0 })
+    }
+
+    pub fn next(&mut self) -> io::Result<Chunk<'a>> {
+        let (length, cut) = self.find_cut()?;
+        self.read = self.read.wrapping_add(length);
+        Ok(Chunk { text: self.source.take(length), cut, read: self.read })
+    }
+
+    pub fn give_back(&mut self, chunk: Chunk<'_>) {
+        self.source.give_back(chunk.text, chunk.read);
+    }
+
+    fn find_cut(&mut self) -> io::Result<(usize, Cut)> {
+        let is_slice = matches!(self.source, Source::Slice { .. });
+        let (mut searched, mut size) = (0, self.size);
+        loop {
+            let (window, edge) = self.source.window(size)?;
+            match edge {
+                Edge::End => return Ok((window.len(), Cut::End)),
+                Edge::Stalled => return Ok((last_safe_cut(window), Cut::Stall)),
+                Edge::Full => {}
+            }
+            if let Some(cut) = last_header(window, searched) {
+                return Ok((cut, Cut::BeforeHeader));
+            }
+            // One case fills the window. A slice can skip its rows for free, but a stream must
+            // not buffer much on the word of a header.
+            let promised = promised_bytes(window);
+            let reach = self.size * REACH;
+            let can_grow = promised.is_some_and(|rows| match is_slice {
+                true => size < rows.saturating_add(reach),
+                false => size.max(rows) < reach,
+            });
+            if !can_grow && let cut @ 1.. = last_safe_cut(window) {
+                return Ok((cut, Cut::Anywhere));
+            }
+            searched = size.max(promised.filter(|_| can_grow).unwrap_or(0));
+            size = searched.saturating_add(self.size);
+        }
+    }
+}
+
+/// The least that the rows take up, if `text` starts with a case header.
+fn promised_bytes(text: &[u8]) -> Option<usize> {
+    let mut cursor = Cursor::new(&text[..text.len().min(128)], false, false);
+    cursor.start_line();
+    if !cursor.peek().is_ascii_digit() {
+        return None;
+    }
+    let rows = cursor.number("", 1..=MAX_SIDE).ok()?;
+    cursor.gap("").ok()?;
+    let cols = cursor.number("", 1..=MAX_SIDE).ok()?;
+    cursor.end_line("").ok()?;
+    rows.checked_mul(cols + 1)
+}
+
+/// The start of the last case whose header lies past `from`, unless that is the window's start.
+fn last_header(window: &[u8], from: usize) -> Option<usize> {
+    let mut end = window.len();
+    // Lines with gaps are headers in a tidy file. An untidy one gets a bounded number of tries.
+    for _ in 0..4096 {
+        let gap = from + memchr::memrchr2(b' ', b'\t', window.get(from..end)?)?;
+        end = line_start(window, gap);
+        if promised_bytes(&window[end..]).is_some() {
+            // The blank lines before a header belong to its case.
+            let previous = window[..end].iter().rposition(|&byte| !is_blank(byte))?;
+            let line_end = previous + window[previous..].iter().copied().position(is_line_end)?;
+            return Some(line_end + 1 + usize::from(window[line_end..].starts_with(b"\r\n")));
+        }
+    }
+    None
+}
+
+/// The end of the last whole line, or else of the window; never between a CR and its LF.
+fn last_safe_cut(window: &[u8]) -> usize {
+    let end = window.len() - usize::from(window.ends_with(b"\r"));
+    match line_start(window, end) {
+        0 => end,
+        start => start,
+    }
+}

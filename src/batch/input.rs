@@ -1,0 +1,174 @@
+//! Where text comes from: memory, a mapped file or a stream, decoded where it is packed.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
+use memmap2::{Mmap, MmapOptions};
+
+use super::source::{Source, Stream};
+use crate::Error;
+
+/// Below this, reading a file costs less than mapping it.
+const SMALL_FILE: u64 = 64 << 10;
+
+/// A problem file to solve or validate. It may be packed with gzip or zstd, and may be UTF-8 or
+/// UTF-16 with a byte-order mark.
+pub struct Input<'a> {
+    pub(crate) name: String,
+    body: Body<'a>,
+}
+
+enum Body<'a> {
+    Bytes(Cow<'a, [u8]>),
+    Mapped(Mmap, File),
+    Unmappable(File),
+    Reader(Box<dyn Read + 'a>),
+}
+
+impl<'a> Input<'a> {
+    /// Text that is already in memory.
+    pub fn bytes(bytes: &'a [u8]) -> Self {
+        Self { name: "<bytes>".into(), body: Body::Bytes(bytes.into()) }
+    }
+
+    /// A stream, read in bounded memory.
+    pub fn reader(reader: impl Read + 'a) -> Self {
+        Self { name: "<stream>".into(), body: Body::Reader(Box::new(reader)) }
+    }
+
+    /// A file: memory-mapped if it is large and regular, else read.
+    ///
+    /// The system raises `SIGBUS` if another process truncates a mapped file. Where that can
+    /// happen, handle the signal as the command does, or use [`Input::reader`].
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        Self::from_file(path.display().to_string(), File::open(path))
+    }
+
+    /// The file, if it is small and plain. Nothing else is even opened, which could use up a FIFO.
+    #[cfg(feature = "cli")]
+    pub(crate) fn open_if_small(path: &Path) -> Option<Self> {
+        path.metadata()
+            .ok()
+            .filter(|metadata| metadata.is_file() && metadata.len() <= SMALL_FILE)?;
+        Self::open(path).ok().filter(|input| input.size().is_some_and(|size| size <= SMALL_FILE))
+    }
+
+    /// Standard input, which is mapped too if it is redirected from a file.
+    pub fn stdin() -> Result<Self, Error> {
+        #[cfg(unix)]
+        let handle = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();
+        #[cfg(windows)]
+        let handle = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
+        Self::from_file("<stdin>".into(), handle.map(File::from))
+    }
+
+    /// Sets the name that errors use.
+    #[must_use]
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// The length of the text, if that is known beforehand.
+    pub fn size(&self) -> Option<u64> {
+        let bytes = match &self.body {
+            Body::Bytes(bytes) => &bytes[..],
+            Body::Mapped(map, _) => map,
+            _ => return None,
+        };
+        (!is_encoded(bytes)).then_some(bytes.len() as u64)
+    }
+
+    fn from_file(name: String, file: io::Result<File>) -> Result<Self, Error> {
+        match file.and_then(Body::of) {
+            Ok(body) => Ok(Self { name, body }),
+            Err(cause) => Err(Error::Read { name, cause }),
+        }
+    }
+
+    /// With `strict`, a byte-order mark is left in for the parser to refuse.
+    pub(super) fn source(&mut self, strict: bool) -> io::Result<Source<'_>> {
+        let is_plain = self.size().is_some();
+        let (reader, pipe): (Box<dyn Read>, _) = match &mut self.body {
+            Body::Bytes(bytes) => match is_plain {
+                true => return Ok(Source::slice(bytes, None)),
+                false => (Box::new(&bytes[..]), None),
+            },
+            Body::Mapped(map, _) if is_plain => return Ok(Source::slice(map, Some(map))),
+            Body::Mapped(_, file) => (Box::new(&*file), None),
+            Body::Unmappable(file) => (Box::new(&*file), Some(&*file)),
+            Body::Reader(reader) => (Box::new(reader), None),
+        };
+        let mut text = unpack(reader)?;
+        if !strict {
+            text = Box::new(
+                DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(text),
+            );
+        }
+        Ok(Source::Stream(Stream::new(text, pipe)))
+    }
+}
+
+impl Body<'_> {
+    fn of(mut file: File) -> io::Result<Self> {
+        let metadata = file.metadata()?;
+        // Files under /proc claim to be empty.
+        if !metadata.is_file() || metadata.len() == 0 {
+            return Ok(Self::Unmappable(file));
+        }
+        if metadata.len() <= SMALL_FILE {
+            let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+            // `take` hides the file from `read_to_end`, which would ask for its size again.
+            file.take(u64::MAX).read_to_end(&mut bytes)?;
+            return Ok(Self::Bytes(bytes.into()));
+        }
+        let offset = file.stream_position()?;
+        // SAFETY: The map is read-only, and its bytes only ever feed bounds-checked code. Another
+        // process must not write to the file meanwhile; `Input::open` documents truncation.
+        Ok(match unsafe { MmapOptions::new().offset(offset).map(&file) } {
+            Ok(map) => Self::Mapped(map, file),
+            Err(_) => Self::Unmappable(file),
+        })
+    }
+}
+
+/// Plain text starts with printable ASCII or white space; marks and gzip do not.
+fn is_encoded(bytes: &[u8]) -> bool {
+    is_zstd(bytes) || matches!(bytes, [0x1f | 0x80.., ..])
+}
+
+/// A data frame, or the skippable frame that parallel compressors put first.
+fn is_zstd(bytes: &[u8]) -> bool {
+    matches!(bytes, [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..])
+}
+
+fn unpack<'a>(mut reader: Box<dyn Read + 'a>) -> io::Result<Box<dyn Read + 'a>> {
+    let mut magic = Vec::new();
+    reader.by_ref().take(4).read_to_end(&mut magic)?;
+    let (gzip, zstd) = (magic.starts_with(&[0x1f, 0x8b]), is_zstd(&magic));
+    let whole = io::Cursor::new(magic).chain(reader);
+    Ok(match (gzip, zstd) {
+        (true, _) => Box::new(Unpacking("gzip", MultiGzDecoder::new(whole))),
+        (_, true) => Box::new(Unpacking("zstd", zstd::Decoder::new(whole)?)),
+        _ => Box::new(whole),
+    })
+}
+
+/// Names the archive format in a decoder's errors, which alone say little.
+struct Unpacking<R>(&'static str, R);
+
+impl<R: Read> Read for Unpacking<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.1.read(buffer).map_err(|cause| match cause.raw_os_error() {
+            Some(_) => cause,
+            None => io::Error::new(
+                cause.kind(),
+                format!("truncated or corrupt {} data ({cause})", self.0),
+            ),
+        })
+    }
+}

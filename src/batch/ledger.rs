@@ -1,0 +1,154 @@
+//! The serial part of the pipeline: it takes sheets in order and knows where in the file they are.
+
+use std::io;
+
+use super::carry::Carry;
+use super::chunks::{Chunk, Cut};
+use crate::problem::Sheet;
+use crate::text::{Count, Fault, Stop, count_lines, excerpt, line_start};
+use crate::{Error, InputError, Note, NoteKind};
+
+pub(super) struct Ledger {
+    name: String,
+    strict: bool,
+    carry: Carry,
+    /// The number of cases, once the first line or the terminator has told it.
+    total: Option<u64>,
+    lines: u64,
+    pub cases: u64,
+    pub answers: u64,
+    pub notes: Vec<Note>,
+}
+
+impl Ledger {
+    pub fn new(name: String, strict: bool) -> Self {
+        Self {
+            name,
+            strict,
+            carry: Carry::default(),
+            total: None,
+            lines: 0,
+            cases: 0,
+            answers: 0,
+            notes: Vec::new(),
+        }
+    }
+
+    pub fn open(&mut self, total: Option<u64>, lines: u64) {
+        self.total = total;
+        self.lines += lines;
+    }
+
+    pub fn is_carrying(&self) -> bool {
+        !self.carry.is_empty()
+    }
+
+    /// See [`Carry::join`].
+    pub fn join(&mut self, chunk: &mut Chunk<'_>) -> Result<bool, Error> {
+        self.carry.join(chunk, self.strict).map_err(|cause| self.unreadable(cause))
+    }
+
+    /// How many more cases the file may hold.
+    pub fn quota(&self) -> u64 {
+        self.total.map_or(u64::MAX, |total| total - self.cases)
+    }
+
+    /// Whether a sheet that was filled without knowing the quota would be the same with it.
+    pub fn allows(&self, sheet: &Sheet) -> bool {
+        let quota = self.quota();
+        sheet.cases < quota || (sheet.cases == quota && quota > 0 && sheet.stop.is_none())
+    }
+
+    /// Counts in the whole cases of a chunk, and then reports the fault after them, if any.
+    pub fn enter(
+        &mut self,
+        chunk: &mut Chunk<'_>,
+        sheet: &mut Sheet,
+        kind: NoteKind,
+    ) -> Result<(), Error> {
+        if sheet.noted > 0 {
+            if let Some(note) = self.notes.first_mut() {
+                note.count += sheet.noted;
+            } else {
+                let (case, at) = sheet.first_noted;
+                let (case, line) = (self.cases + case + 1, self.line(&chunk.text, at));
+                self.notes.push(Note { kind, count: sheet.noted, case, line });
+            }
+        }
+        self.cases += sheet.cases;
+        self.answers += sheet.answers;
+        if sheet.saw_terminator {
+            self.total = Some(self.cases);
+        }
+        if let Some(Stop::Fault(fault)) = sheet.stop.take() {
+            return Err(self.error(
+                &chunk.text,
+                *fault,
+                (self.quota() > 0).then_some(self.cases + 1),
+            ));
+        }
+        if chunk.cut == Cut::End {
+            return self.close(&chunk.text, sheet.consumed);
+        }
+        self.advance(chunk, sheet.consumed, sheet.lines);
+        Ok(())
+    }
+
+    /// Moves past the first `consumed` bytes of a chunk and carries the rest over.
+    pub fn advance(&mut self, chunk: &mut Chunk<'_>, consumed: usize, lines: u64) {
+        self.lines += lines + self.carry.omitted_before(consumed);
+        self.carry.keep(chunk, consumed);
+    }
+
+    fn close(&mut self, text: &[u8], at: usize) -> Result<(), Error> {
+        let (expected, case) = match self.total {
+            Some(total) if total == self.cases => return Ok(()),
+            Some(total) => (
+                format!("{} cases, as the first line promises", Count(total)),
+                Some(self.cases + 1),
+            ),
+            None if self.strict => ("`0 0` after the last case".into(), None),
+            None => {
+                let line = self.line(text, at);
+                self.notes.push(Note {
+                    kind: NoteKind::MissingTerminator,
+                    count: 1,
+                    case: self.cases,
+                    line,
+                });
+                return Ok(());
+            }
+        };
+        let found = format!("the end of the input after case {}", Count(self.cases));
+        Err(self.error(text, Fault { at, expected, found }, case))
+    }
+
+    fn line(&self, text: &[u8], at: usize) -> u64 {
+        self.lines + self.carry.omitted_before(at) + count_lines(&text[..at]) + 1
+    }
+
+    pub fn error(
+        &self,
+        text: &[u8],
+        Fault { at, expected, found }: Fault,
+        case: Option<u64>,
+    ) -> Error {
+        let (excerpt, excerpt_column) = excerpt(text, at);
+        let (line, column) = (self.line(text, at), (at - line_start(text, at)) as u64 + 1);
+        let name = self.name.clone();
+        Error::Input(Box::new(InputError {
+            name,
+            line,
+            column,
+            case,
+            expected,
+            found,
+            excerpt,
+            excerpt_column,
+        }))
+    }
+
+    pub fn unreadable(&self, cause: io::Error) -> Error {
+        Error::Read { name: self.name.clone(), cause }
+    }
+}

@@ -1,0 +1,181 @@
+//! Runs chunks through the two parallel steps and hands on the results in order.
+
+use std::ops::{ControlFlow, Range};
+
+use fearless_simd::{Simd, dispatch};
+
+use super::Opening;
+use super::chunks::{Chunk, Chunks, Cut};
+use super::numbering::number;
+use crate::machine::{Machine, Ordered, Recycler};
+use crate::problem::{Mill, Sheet, Task};
+use crate::text::{Cursor, Parsed, Stop};
+use crate::{Error, Problem, Summary};
+
+/// With this much text for each thread under way, the pipeline waits before it takes more.
+const BYTES_PER_THREAD: usize = 16 << 20;
+
+/// Consecutive whole cases and their answers.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the judge looks past `output`"))]
+pub(crate) struct Piece<'a> {
+    pub problem: Problem,
+    pub input: &'a [u8],
+    pub output: &'a [u8],
+    /// Which of the file's cases and answers these are, from 0.
+    pub cases: Range<u64>,
+    pub answers: Range<u64>,
+}
+
+pub(crate) struct Pipeline<'a, M> {
+    pub machine: &'a Machine,
+    pub mills: &'a Recycler<M>,
+    pub buffers: &'a Recycler<Vec<u8>>,
+    pub task: Task,
+    /// What goes before the case number on each line, if lines are numbered.
+    pub label: Option<&'a [u8]>,
+}
+
+/// A chunk that the ledger has placed.
+struct Placed<'a> {
+    chunk: Chunk<'a>,
+    sheet: Sheet,
+    cases: Range<u64>,
+    answers: Range<u64>,
+}
+
+impl<M: Mill> Pipeline<'_, M> {
+    /// Feeds `sink` until the input ends, a fault is met, or the sink has had enough.
+    pub fn run<'a>(
+        &self,
+        mut chunks: Chunks<'a>,
+        opening: Opening<'a>,
+        sink: &mut dyn FnMut(Piece<'_>) -> Result<ControlFlow<()>, Error>,
+    ) -> Result<Summary, Error> {
+        let Opening { mut ledger, rest, .. } = opening;
+        self.machine.scope(rest.cut != Cut::End, |spawner| {
+            let (mut solving, mut numbering) = (Ordered::new(spawner), Ordered::new(spawner));
+            let (mut next, mut under_way, mut outcome) = (Ok(rest), 0, Ok(()));
+            'input: loop {
+                let cut = next.as_ref().map_or(Cut::End, |chunk| chunk.cut);
+                let unreadable = next.map(|chunk| {
+                    under_way += chunk.text.len();
+                    solving.push(move || (self.fill(&chunk, u64::MAX), chunk));
+                });
+                let drain = matches!(cut, Cut::Stall | Cut::End);
+                let must_wait = |bytes| drain || bytes > BYTES_PER_THREAD * self.machine.threads();
+
+                while outcome.is_ok()
+                    && let Some((mut sheet, mut chunk)) =
+                        solving.pop(solving.is_full() || must_wait(under_way))
+                {
+                    under_way -= chunk.text.len();
+                    // A guess was wrong if the chunk starts inside a case or runs past the last.
+                    if ledger.is_carrying() || !ledger.allows(&sheet) {
+                        self.buffers.give(sheet.text);
+                        if ledger.is_carrying() && !ledger.join(&mut chunk)? {
+                            chunks.give_back(chunk);
+                            continue;
+                        }
+                        sheet = self.fill(&chunk, ledger.quota());
+                    }
+                    let (cases, answers) = (ledger.cases, ledger.answers);
+                    outcome = ledger.enter(&mut chunk, &mut sheet, M::NOTE);
+                    let placed = Placed {
+                        chunk,
+                        sheet,
+                        cases: cases..ledger.cases,
+                        answers: answers..ledger.answers,
+                    };
+                    match self.label {
+                        Some(label) => numbering.push(move || self.number(label, placed)),
+                        None => numbering.push_done(placed),
+                    }
+                }
+
+                let must_wait = outcome.is_err() || must_wait(under_way);
+                while let Some(placed) = numbering.pop(must_wait || numbering.is_full()) {
+                    if sink(self.piece(&placed))?.is_break() {
+                        break 'input;
+                    }
+                    self.buffers.give(placed.sheet.text);
+                    chunks.give_back(placed.chunk);
+                }
+                std::mem::replace(&mut outcome, Ok(()))?;
+                unreadable.map_err(|cause| ledger.unreadable(cause))?;
+                if cut == Cut::End {
+                    break;
+                }
+                next = chunks.next();
+            }
+            Ok(Summary { problem: M::PROBLEM, cases: ledger.cases, notes: ledger.notes })
+        })
+    }
+
+    /// Solves up to `quota` cases of a chunk.
+    fn fill(&self, chunk: &Chunk<'_>, quota: u64) -> Sheet {
+        let mut sheet = Sheet { text: self.empty_buffer(), ..Sheet::default() };
+        let mut cursor =
+            Cursor::new(&chunk.text, chunk.cut == Cut::End, self.task == Task::Validate);
+        sheet.stop = self.mills.with(|mill| {
+            dispatch!(self.machine.level, simd => self.grind_all(simd, mill, quota, &mut cursor, &mut sheet)).err()
+        });
+        let size = (chunk.text.len() - sheet.consumed) as u64;
+        if let (Some(Stop::NeedMore), Err(too_large)) =
+            (&sheet.stop, cursor.limit_size(sheet.consumed, size))
+        {
+            sheet.stop = Some(too_large);
+        }
+        sheet
+    }
+
+    #[inline(always)]
+    fn grind_all<S: Simd>(
+        &self,
+        simd: S,
+        mill: &mut M,
+        mut quota: u64,
+        cursor: &mut Cursor<'_>,
+        sheet: &mut Sheet,
+    ) -> Parsed<()> {
+        loop {
+            cursor.skip_blank_lines();
+            (sheet.consumed, sheet.lines) = (cursor.at, cursor.lines);
+            if cursor.is_at_end() {
+                return Ok(());
+            }
+            if sheet.cases == quota {
+                cursor.start_line();
+                return Err(cursor.unexpected("the end of the input after the last case"));
+            }
+            if mill.grind((simd, self.machine), self.task, cursor, sheet)? {
+                sheet.cases += 1;
+            } else {
+                (sheet.saw_terminator, quota) = (true, sheet.cases);
+            }
+        }
+    }
+
+    fn number<'a>(&self, label: &[u8], mut placed: Placed<'a>) -> Placed<'a> {
+        let mut numbered = self.empty_buffer();
+        number(label, placed.cases.start + 1, &placed.sheet.text, &mut numbered);
+        self.buffers.give(std::mem::replace(&mut placed.sheet.text, numbered));
+        placed
+    }
+
+    fn piece<'a>(&self, placed: &'a Placed<'_>) -> Piece<'a> {
+        let opens_file = self.label.is_none() && placed.cases.start == 0;
+        Piece {
+            problem: M::PROBLEM,
+            input: &placed.chunk.text[..placed.sheet.consumed],
+            output: placed.sheet.text.get(usize::from(opens_file)..).unwrap_or_default(),
+            cases: placed.cases.clone(),
+            answers: placed.answers.clone(),
+        }
+    }
+
+    fn empty_buffer(&self) -> Vec<u8> {
+        let mut buffer = self.buffers.take();
+        buffer.clear();
+        buffer
+    }
+}

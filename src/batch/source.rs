@@ -1,0 +1,153 @@
+//! A window on the unread text, the same over a slice and over a stream.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+
+use memmap2::Mmap;
+
+/// Pages are released in large steps, because each release interrupts every core.
+const RELEASE_BYTES: usize = 8 << 20;
+
+pub(super) enum Source<'a> {
+    Slice { rest: &'a [u8], map: Option<&'a Mmap>, passed: usize, released: usize },
+    Stream(Stream<'a>),
+}
+
+/// Why a window ends where it does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Edge {
+    Full,
+    /// The writer at the other end is slow, or reading failed: finish what is there first.
+    Stalled,
+    End,
+}
+
+impl<'a> Source<'a> {
+    pub fn slice(rest: &'a [u8], map: Option<&'a Mmap>) -> Self {
+        Self::Slice { rest, map, passed: 0, released: 0 }
+    }
+
+    /// The next `size` bytes, or fewer at an edge.
+    pub fn window(&mut self, size: usize) -> io::Result<(&[u8], Edge)> {
+        match self {
+            Self::Slice { rest, .. } if size < rest.len() => Ok((&rest[..size], Edge::Full)),
+            Self::Slice { rest, .. } => Ok((rest, Edge::End)),
+            Self::Stream(stream) => {
+                let edge = stream.fill(size)?;
+                Ok((&stream.buffer[..stream.filled], edge))
+            }
+        }
+    }
+
+    /// Takes the first `length` bytes of the window.
+    pub fn take(&mut self, length: usize) -> Cow<'a, [u8]> {
+        match self {
+            Self::Slice { rest, .. } => {
+                let taken;
+                (taken, *rest) = rest.split_at(length);
+                taken.into()
+            }
+            Self::Stream(stream) => stream.take(length).into(),
+        }
+    }
+
+    /// Takes back text that is done with, in order, to reuse its buffer or release its pages.
+    pub fn give_back(&mut self, text: Cow<'_, [u8]>, read: usize) {
+        match (self, text) {
+            (Self::Stream(stream), Cow::Owned(buffer)) => stream.recycle(buffer),
+            (Self::Slice { map: Some(map), passed, released, .. }, _) => {
+                *passed = read;
+                if *passed - *released >= RELEASE_BYTES {
+                    release(map, *released, *passed - *released);
+                    *released = *passed;
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+#[cfg(unix)]
+fn release(map: &Mmap, start: usize, length: usize) {
+    // SAFETY: The map is a shared, read-only view of a file, so a released page reads the same
+    // when it is touched again. A refusal costs only memory.
+    let _ =
+        unsafe { map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, start, length) };
+}
+
+#[cfg(not(unix))]
+fn release(_: &Mmap, _: usize, _: usize) {}
+
+pub(super) struct Stream<'a> {
+    reader: Box<dyn Read + 'a>,
+    /// The pipe or terminal behind `reader`, to ask whether a read would wait.
+    pipe: Option<&'a File>,
+    /// Keeps its length past `filled`, so that it need not be zeroed again.
+    buffer: Vec<u8>,
+    filled: usize,
+    spares: Vec<Vec<u8>>,
+    just_stalled: bool,
+    failure: Option<io::Error>,
+}
+
+impl<'a> Stream<'a> {
+    pub fn new(reader: Box<dyn Read + 'a>, pipe: Option<&'a File>) -> Self {
+        if let Some(pipe) = pipe {
+            crate::machine::widen_pipe(pipe);
+        }
+        Self {
+            reader,
+            pipe,
+            buffer: Vec::new(),
+            filled: 0,
+            spares: Vec::new(),
+            just_stalled: true,
+            failure: None,
+        }
+    }
+
+    fn fill(&mut self, size: usize) -> io::Result<Edge> {
+        self.failure.take().map_or(Ok(()), Err)?;
+        while self.filled < size {
+            if !std::mem::take(&mut self.just_stalled)
+                && self.pipe.is_some_and(crate::machine::is_idle)
+            {
+                self.just_stalled = true;
+                return Ok(Edge::Stalled);
+            }
+            // Growing in steps keeps a small input from paying for a whole chunk.
+            let end = size.min(self.buffer.len().max(self.filled * 4).max(16 << 10));
+            if self.buffer.len() < end {
+                self.buffer.try_reserve_exact(end - self.buffer.len())?;
+                self.buffer.resize(end, 0);
+            }
+            match self.reader.read(&mut self.buffer[self.filled..end]) {
+                Ok(0) => return Ok(Edge::End),
+                Ok(count) => self.filled += count,
+                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
+                Err(cause) => {
+                    self.failure = Some(cause);
+                    return Ok(Edge::Stalled);
+                }
+            }
+        }
+        Ok(Edge::Full)
+    }
+
+    fn take(&mut self, length: usize) -> Vec<u8> {
+        let mut next = self.spares.pop().unwrap_or_default();
+        self.filled -= length;
+        next.resize(next.len().max(self.filled), 0);
+        next[..self.filled].copy_from_slice(&self.buffer[length..][..self.filled]);
+        self.buffer.truncate(length);
+        std::mem::replace(&mut self.buffer, next)
+    }
+
+    fn recycle(&mut self, buffer: Vec<u8>) {
+        // A giant case's buffer would otherwise stay for the rest of the run.
+        if buffer.capacity() <= 4 << 20 && self.spares.len() < 8 {
+            self.spares.push(buffer);
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Inputs of any size, with answers that never come from the fast solver.
+//!
+//! The bytes that a profile and a seed give are a stored format: `tests/generate.rs` pins them.
+//! Add a profile instead of changing one.
+
+mod profiles;
+mod random;
+
+use std::io::Write;
+use std::num::NonZero;
+use std::ops::{Range, RangeInclusive};
+
+pub use profiles::Profile;
+pub(crate) use random::Random;
+
+use crate::machine::Machine;
+use crate::text::{Count, MAX_CASE_BYTES, MAX_SIDE};
+use crate::{Error, Problem, batch, glyphs, words};
+
+const BYTES_PER_JOB: u64 = 2 << 20;
+/// Larger cases are made one at a time, to bound memory.
+const LARGEST_PARALLEL_CASE: u64 = 32 << 20;
+
+/// Changes to a profile. Each range is sampled anew for every case or word.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Overrides {
+    /// Rows of a grid or an image.
+    pub rows: Option<RangeInclusive<usize>>,
+    /// Letters in a grid's row, or hex digits in an image's.
+    pub cols: Option<RangeInclusive<usize>>,
+    /// Words in a case.
+    pub words: Option<RangeInclusive<usize>>,
+    /// Letters in a word.
+    pub word_length: Option<RangeInclusive<usize>>,
+    /// How many letters, from `a` on, a grid draws from.
+    pub alphabet: Option<usize>,
+}
+
+/// One kind of case. A profile takes its recipes in turn.
+#[derive(Clone)]
+enum Recipe {
+    Words(words::generate::Recipe),
+    Glyphs(glyphs::generate::Recipe),
+}
+
+impl Recipe {
+    fn with(self, overrides: &Overrides) -> Result<Self, String> {
+        let recipe = match self {
+            Self::Words(recipe) => Self::Words(recipe.with(overrides)?),
+            Self::Glyphs(recipe) => Self::Glyphs(recipe.with(overrides)?),
+        };
+        match recipe.most_bytes() {
+            ..=MAX_CASE_BYTES => Ok(recipe),
+            size => Err(format!(
+                "a case of {} bytes is over the limit of {} GiB",
+                Count(size),
+                MAX_CASE_BYTES >> 30
+            )),
+        }
+    }
+
+    fn most_bytes(&self) -> u64 {
+        match self {
+            Self::Words(recipe) => recipe.most_bytes(),
+            Self::Glyphs(recipe) => recipe.most_bytes(),
+        }
+    }
+}
+
+/// Makes the cases of one profile and seed. Case `i` depends on nothing else.
+pub struct Generator {
+    problem: Problem,
+    seed: u64,
+    recipes: Vec<Recipe>,
+    threads: Option<NonZero<usize>>,
+}
+
+impl Generator {
+    /// Fails if the overrides are impossible, such as words longer than the grid.
+    pub fn new(profile: &Profile, seed: u64, overrides: &Overrides) -> Result<Self, Error> {
+        require_within("rows", &overrides.rows, 1..=MAX_SIDE).map_err(Error::Request)?;
+        require_within("columns", &overrides.cols, 1..=MAX_SIDE).map_err(Error::Request)?;
+        // A mix goes on without the kinds of case that cannot take the overrides.
+        let attempts =
+            Vec::from_iter(profile.recipes().into_iter().map(|(_, recipe)| recipe.with(overrides)));
+        let recipes = Vec::from_iter(attempts.iter().flatten().cloned());
+        match attempts.into_iter().find_map(Result::err) {
+            Some(reason) if recipes.is_empty() => Err(Error::Request(reason)),
+            _ => Ok(Self { problem: profile.problem(), seed, recipes, threads: None }),
+        }
+    }
+
+    /// A generator for each kind of case in a profile, with a name that says what it probes.
+    pub fn each_kind(profile: &Profile, seed: u64) -> impl Iterator<Item = (&'static str, Self)> {
+        let problem = profile.problem();
+        profile.recipes().into_iter().map(move |(name, recipe)| {
+            (name, Self { problem, seed, recipes: vec![recipe], threads: None })
+        })
+    }
+
+    /// Sets the number of threads, which never changes the bytes; by default one for each core.
+    #[must_use]
+    pub fn threads(self, threads: Option<NonZero<usize>>) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// How many cases make a file of about `size` bytes, going by the first few; at least one.
+    pub fn cases_for_size(&self, size: u64) -> u64 {
+        let (mut cases, mut bytes, mut text) = (0u64, 0, Vec::new());
+        while cases == 0 || bytes < size.min(4 << 20) {
+            text.clear();
+            self.write_case(cases, &mut text, None);
+            (cases, bytes) = (cases + 1, bytes + text.len() as u64);
+        }
+        let estimate =
+            (u128::from(size) * u128::from(cases) + u128::from(bytes / 2)) / u128::from(bytes);
+        (estimate as u64).max(1)
+    }
+
+    /// Writes a whole file of the given cases, counted from 0, and on request its answers.
+    pub fn write(
+        &self,
+        cases: Range<u64>,
+        mut input: impl Write,
+        mut answers: Option<&mut dyn Write>,
+    ) -> Result<(), Error> {
+        let framing = self.problem.framing();
+        let most_bytes = self.recipes.iter().map(Recipe::most_bytes).max().unwrap_or(1);
+        let machine = Machine::new(
+            if most_bytes > LARGEST_PARALLEL_CASE { NonZero::new(1) } else { self.threads },
+            None,
+        )?;
+        let (per_job, with_answers) = ((BYTES_PER_JOB / most_bytes).max(1), answers.is_some());
+        let buffers = crate::machine::Recycler::<Vec<u8>>::default();
+        let make = |first: u64| {
+            let (mut text, mut answer) = (buffers.take(), Vec::new());
+            text.clear();
+            for case in first..cases.end.min(first.saturating_add(per_job)) {
+                self.write_case(case, &mut text, with_answers.then_some(&mut answer));
+            }
+            (text, batch::frame_answers(framing, first - cases.start, answer))
+        };
+        let opening = framing.opening(cases.end.saturating_sub(cases.start));
+        let written = input.write_all(opening.as_bytes()).and_then(|()| {
+            machine.stream(cases.clone().step_by(per_job as usize), make, |(text, answer)| {
+                input.write_all(&text)?;
+                buffers.give(text);
+                answers.as_mut().map_or(Ok(()), |answers| answers.write_all(&answer))
+            })?;
+            input.write_all(framing.closing().as_bytes())?;
+            answers.map_or(Ok(()), Write::flush).and(input.flush())
+        });
+        written.map_err(Error::Write)
+    }
+
+    fn write_case(&self, case: u64, text: &mut Vec<u8>, answer: Option<&mut Vec<u8>>) {
+        let random = &mut Random::new(self.seed, case);
+        match &self.recipes[(case % self.recipes.len() as u64) as usize] {
+            Recipe::Words(recipe) => recipe.write(random, text, answer),
+            Recipe::Glyphs(recipe) => recipe.write(random, text, answer),
+        }
+    }
+}
+
+/// Refuses an override that is empty or reaches outside `limits`.
+pub(crate) fn require_within(
+    what: &str,
+    range: &Option<RangeInclusive<usize>>,
+    limits: RangeInclusive<usize>,
+) -> Result<(), String> {
+    match range {
+        Some(range) if range.is_empty() => Err(format!("the range of {what} runs backwards")),
+        Some(range) if range.start() < limits.start() || range.end() > limits.end() => Err(
+            format!("{what} must be from {} to {}", limits.start(), Count(*limits.end() as u64)),
+        ),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,173 @@
+//! Finds the shapes of an image: whole if it is small, else in bands that run in parallel.
+//!
+//! Neighbouring bands share one row. A band finishes the shapes that touch neither of its seams.
+//! The others become the nodes of a last graph, with a link for each run of each shared row.
+
+use fearless_simd::Simd;
+
+use super::fill::Graph;
+use super::glyph::Tally;
+use super::survey::{Image, Shapes, Survey};
+use super::{Bounds, Glyph};
+use crate::machine::Machine;
+
+/// A band this large stays in cache from decoding to filling.
+const BAND_PIXELS: usize = 1 << 21;
+/// Fewer rows would make the seams too large a part of the work.
+const FEWEST_BAND_ROWS: usize = 32;
+
+/// What a band leaves for the join.
+struct Band {
+    finished: Shapes,
+    open: Vec<Glyph>,
+    /// For each run of the first and of the last row, its index in `open`.
+    seams: [Vec<u32>; 2],
+}
+
+impl Survey {
+    /// Fills `shapes`, with the glyphs ordered by their boxes if `with_bounds`.
+    #[inline(always)]
+    pub fn image<S: Simd>(
+        &mut self,
+        (simd, machine): (S, &Machine),
+        image: Image<'_>,
+        with_bounds: bool,
+        shapes: &mut Shapes,
+    ) {
+        let (height, width) = image.size();
+        shapes.tally = Tally::default();
+        shapes.glyphs.clear();
+        if height.saturating_mul(width) <= BAND_PIXELS {
+            self.load(simd, image, 0..height);
+            self.run(simd, with_bounds);
+            (0..self.graph.holes.len())
+                .for_each(|shape| shapes.add(self.glyph(shape), with_bounds));
+        } else {
+            let rows = (BAND_PIXELS / width.max(64)).max(FEWEST_BAND_ROWS.min(height / 8)).max(1);
+            in_bands(simd, machine, image, rows, with_bounds, shapes);
+        }
+        if with_bounds {
+            shapes.glyphs.sort_unstable();
+        }
+    }
+
+    /// Sorts the shapes of the band just surveyed, which starts at row `top`.
+    fn band(&self, top: usize, is_last: bool, with_bounds: bool) -> Band {
+        let first_runs = if top == 0 { 0 } else { count_runs(self.bitmap.row(0)) };
+        let last_runs = if is_last { &[] } else { self.tracer.last_runs() };
+        let glyph = |shape: usize| {
+            let mut glyph = self.glyph(shape);
+            if with_bounds {
+                glyph.bounds.top += top as u32;
+                glyph.bounds.bottom += top as u32;
+            }
+            glyph
+        };
+        let (mut open, mut index_of) = (Vec::new(), vec![u32::MAX; self.graph.holes.len()]);
+        let mut index = |node: u32| {
+            let shape = self.graph.shape_of[node as usize] as usize;
+            if index_of[shape] == u32::MAX {
+                index_of[shape] = open.len() as u32;
+                open.push(glyph(shape));
+            }
+            index_of[shape]
+        };
+        let seams = [
+            (0..first_runs).map(&mut index).collect(),
+            last_runs.iter().copied().map(&mut index).collect(),
+        ];
+        let mut finished = Shapes::default();
+        (0..index_of.len())
+            .filter(|&shape| index_of[shape] == u32::MAX)
+            .for_each(|shape| finished.add(glyph(shape), with_bounds));
+        Band { finished, open, seams }
+    }
+}
+
+fn count_runs(row: &[u64]) -> u32 {
+    let carries = std::iter::once(0).chain(row.iter().map(|word| word >> 63));
+    row.iter().zip(carries).map(|(word, carry)| (word & !(word << 1 | carry)).count_ones()).sum()
+}
+
+#[inline(never)]
+fn in_bands<S: Simd>(
+    simd: S,
+    machine: &Machine,
+    image: Image<'_>,
+    rows: usize,
+    with_bounds: bool,
+    shapes: &mut Shapes,
+) {
+    let height = image.size().0;
+    let count = (height - 1).div_ceil(rows).max(1);
+    let bands = machine.map(count, |survey: &mut Survey, band| {
+        let top = band * rows;
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                survey.load(simd, image, top..height.min(top + rows + 1));
+                survey.run(simd, with_bounds);
+            },
+        );
+        survey.band(top, band + 1 == count, with_bounds)
+    });
+    join(bands, with_bounds, shapes);
+}
+
+fn join(bands: Vec<Band>, with_bounds: bool, shapes: &mut Shapes) {
+    let (mut graph, mut parts, mut above) = (Graph::default(), Vec::new(), Vec::new());
+    for Band { finished, open, seams: [first_row, last_row] } in bands {
+        let offset = parts.len() as u32;
+        graph
+            .links
+            .extend(above.iter().zip(first_row).map(|(&upper, lower)| [upper, offset + lower]));
+        above = last_row.iter().map(|part| offset + part).collect();
+        parts.extend(open);
+        shapes.tally.merge(finished.tally);
+        shapes.glyphs.extend(finished.glyphs);
+    }
+    (graph.node_count, graph.link_count) = (parts.len(), graph.links.len());
+    graph.fill();
+    let mut joined =
+        Vec::from_iter(graph.holes.iter().map(|&holes| Glyph { holes, bounds: Bounds::EMPTY }));
+    for (part, &shape) in parts.iter().zip(&graph.shape_of) {
+        joined[shape as usize].holes += part.holes;
+        joined[shape as usize].bounds.include(part.bounds);
+    }
+    joined.into_iter().for_each(|glyph| shapes.add(glyph, with_bounds));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::generate::Random;
+    use crate::glyphs::{Bitmap, reference};
+
+    #[test]
+    fn bands_of_any_height_join_up() {
+        let (machine, simd) = (Machine::new(None, None).unwrap(), fearless_simd::Fallback::new());
+        for index in 0..300 {
+            let mut random = Random::new(1103, index);
+            let mut bitmap = Bitmap::white(random.within(1..=24), random.within(1..=140));
+            let ink = random.below(101);
+            for row in 0..bitmap.height() {
+                (0..bitmap.width()).for_each(|col| bitmap.set(row, col, random.below(100) < ink));
+            }
+            let expected = reference::glyphs(&bitmap);
+            for (rows, with_bounds) in [(1, true), (2, false), (3, true), (7, false), (30, true)] {
+                let mut shapes = Shapes::default();
+                in_bands(simd, &machine, Image::Packed(&bitmap), rows, with_bounds, &mut shapes);
+                shapes.glyphs.sort();
+                assert!(
+                    shapes.tally == expected.iter().map(|glyph| glyph.holes).collect(),
+                    "{bitmap:?}"
+                );
+                assert_eq!(
+                    shapes.glyphs,
+                    if with_bounds { &expected[..] } else { &[] },
+                    "{bitmap:?}"
+                );
+            }
+        }
+    }
+}

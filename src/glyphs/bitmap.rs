@@ -1,0 +1,229 @@
+//! A black and white image, packed one bit to a pixel.
+
+use std::fmt;
+use std::ops::Range;
+
+use bitvec::prelude::*;
+
+use crate::Error;
+use crate::machine::low_bits;
+use crate::text::MAX_SIDE;
+
+/// White pixels that follow every row. One keeps runs from wrapping; a frame needs two more.
+const MARGIN: usize = 3;
+/// Words after the last row that vector loops may read and write.
+pub(super) const SLACK: usize = 8;
+
+/// An image in which pixels are addressed as `(row, column)` from 0, and `true` is black.
+#[derive(Clone, Default)]
+pub struct Bitmap {
+    /// A white word and a white row, the rows, a white row, and slack. Rows start on a word, and a
+    /// row's leftmost pixel is that word's lowest bit.
+    bits: BitVec<u64, Lsb0>,
+    height: usize,
+    width: usize,
+}
+
+impl Bitmap {
+    /// A white image. Fails past 1,000,000 rows or 4,000,000 columns, or if memory runs out.
+    pub fn new(height: usize, width: usize) -> Result<Self, Error> {
+        let mut words = Vec::new();
+        let fits = height <= MAX_SIDE && width <= 4 * MAX_SIDE;
+        if !fits || words.try_reserve_exact(word_count(height, width)).is_err() {
+            return Err(Error::Request(format!(
+                "an image of {height} by {width} pixels is too large"
+            )));
+        }
+        words.resize(word_count(height, width), 0);
+        Ok(Self { bits: BitVec::from_vec(words), height, width })
+    }
+
+    /// [`Self::new`] for sizes that are known to be sound.
+    pub(super) fn white(height: usize, width: usize) -> Self {
+        Self { bits: BitVec::from_vec(vec![0; word_count(height, width)]), height, width }
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// The number of pixels in a row.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// Whether a pixel is black. Everything outside the image is white.
+    #[inline]
+    pub fn get(&self, row: usize, col: usize) -> bool {
+        row < self.height && col < self.width && self.row(row)[col / 64] >> (col % 64) & 1 == 1
+    }
+
+    /// Colours a pixel.
+    ///
+    /// # Panics
+    ///
+    /// If the pixel is outside the image.
+    #[inline]
+    pub fn set(&mut self, row: usize, col: usize, black: bool) {
+        assert!(row < self.height && col < self.width, "the pixel is outside the image");
+        let at = self.row_start(row) * 64 + col;
+        self.bits.set(at, black);
+    }
+
+    pub(super) fn fill(&mut self, row: usize, cols: Range<usize>, black: bool) {
+        debug_assert!(cols.end <= self.width);
+        let words = self.row_mut(row);
+        for index in cols.start / 64..cols.end.div_ceil(64) {
+            let mask =
+                low_bits(cols.end - index * 64) & !low_bits(cols.start.saturating_sub(index * 64));
+            words[index] = if black { words[index] | mask } else { words[index] & !mask };
+        }
+    }
+
+    /// Takes a new size, keeping the memory. The caller must then write every word of every row,
+    /// and call [`Self::whiten_borders`].
+    #[inline(always)]
+    pub(super) fn reshape(&mut self, height: usize, width: usize) {
+        if self.bits.len() < word_count(height, width) * 64 {
+            *self = Self::white(height, width);
+        }
+        (self.height, self.width) = (height, width);
+    }
+
+    #[inline(always)]
+    pub(super) fn whiten_borders(&mut self) {
+        let (first, end, stride) = (self.row_start(0), self.row_start(self.height), self.stride());
+        let words = self.words_mut();
+        // Fixed sizes compile to single stores; small images would notice a call to `memset`.
+        if stride == 1 {
+            (words[1], words[end]) = (0, 0);
+        } else {
+            words[..first].fill(0);
+            words[end..][..stride].fill(0);
+        }
+    }
+
+    /// Becomes a copy of some rows of `other`.
+    pub(super) fn copy_rows(&mut self, other: &Self, rows: Range<usize>) {
+        self.reshape(rows.len(), other.width);
+        let (source, first) = (
+            &other.words()[other.row_start(rows.start)..other.row_start(rows.end)],
+            self.row_start(0),
+        );
+        self.words_mut()[first..][..source.len()].copy_from_slice(source);
+        self.whiten_borders();
+    }
+
+    /// Becomes the negative of `other`, inside a black frame, so that all that is outside its shapes
+    /// is one shape, the first. The frame's left side is the last bit of the row before, and every
+    /// pixel is two rows lower than in `other`.
+    #[inline(always)]
+    pub(super) fn negate(&mut self, other: &Self) {
+        self.reshape(other.height + 3, other.width);
+        let (stride, first) = (self.stride(), self.row_start(0));
+        let frame = |index: usize| {
+            low_bits((other.width + 1).saturating_sub(index * 64))
+                | u64::from(index + 1 == stride) << 63
+        };
+        let source = &other.words()[1..][..(other.height + 2) * stride];
+        let (pattern, rows) =
+            self.words_mut()[first..][..stride + source.len()].split_at_mut(stride);
+        pattern.iter_mut().enumerate().for_each(|(index, word)| *word = frame(index));
+        for (row, source) in rows.chunks_exact_mut(stride).zip(source.chunks_exact(stride)) {
+            row.iter_mut()
+                .zip(source)
+                .zip(&*pattern)
+                .for_each(|((word, source), frame)| *word = !source & frame);
+        }
+        // The last row's last bit would be the left side of a row that is not there.
+        rows[rows.len() - 1] &= !(1 << 63);
+        self.whiten_borders();
+    }
+
+    /// Words from one row to the next.
+    #[inline(always)]
+    pub(super) fn stride(&self) -> usize {
+        stride(self.width)
+    }
+
+    /// The index of a row's first word.
+    #[inline(always)]
+    pub(super) fn row_start(&self, row: usize) -> usize {
+        1 + (row + 1) * self.stride()
+    }
+
+    #[inline(always)]
+    pub(super) fn words(&self) -> &[u64] {
+        self.bits.as_raw_slice()
+    }
+
+    #[inline(always)]
+    pub(super) fn words_mut(&mut self) -> &mut [u64] {
+        self.bits.as_raw_mut_slice()
+    }
+
+    #[inline(always)]
+    pub(super) fn row(&self, row: usize) -> &[u64] {
+        &self.words()[self.row_start(row)..][..self.stride()]
+    }
+
+    #[inline(always)]
+    pub(super) fn row_mut(&mut self, row: usize) -> &mut [u64] {
+        let range = self.row_start(row)..self.row_start(row + 1);
+        &mut self.words_mut()[range]
+    }
+
+    /// Calls `visit` with the row and columns of each black run, in reading order.
+    #[inline(always)]
+    pub(super) fn for_each_run(&self, mut visit: impl FnMut(usize, Range<usize>)) {
+        for row in 0..self.height {
+            // A run that comes in from the row before is the left side of a frame.
+            let (mut start, mut carry) = (0, self.words()[self.row_start(row) - 1] >> 63);
+            for (index, &word) in self.row(row).iter().enumerate() {
+                let shifted = word << 1 | carry;
+                let (mut starts, mut ends) = (word & !shifted, !word & shifted);
+                let mut is_open = carry == 1;
+                while ends != 0 {
+                    if !std::mem::take(&mut is_open) {
+                        start = index * 64 + starts.trailing_zeros() as usize;
+                        starts &= starts - 1;
+                    }
+                    visit(row, start..index * 64 + ends.trailing_zeros() as usize);
+                    ends &= ends - 1;
+                }
+                if starts != 0 {
+                    start = index * 64 + starts.trailing_zeros() as usize;
+                }
+                carry = word >> 63;
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn stride(width: usize) -> usize {
+    (width + MARGIN).div_ceil(64)
+}
+
+#[inline(always)]
+fn word_count(height: usize, width: usize) -> usize {
+    1 + (height + 2) * stride(width) + SLACK
+}
+
+impl PartialEq for Bitmap {
+    fn eq(&self, other: &Self) -> bool {
+        (self.height, self.width) == (other.height, other.width)
+            && (0..self.height).all(|row| self.row(row) == other.row(row))
+    }
+}
+
+impl fmt::Debug for Bitmap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for row in 0..self.height {
+            let pixels = (0..self.width).map(|col| if self.get(row, col) { '#' } else { '.' });
+            write!(f, "\n{}", String::from_iter(pixels))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,150 @@
+//! Makes glyph cases: a layout deals out separate boxes, and a shape with a known number of holes
+//! is drawn in each. So the answer is known by construction.
+
+mod drawings;
+mod shapes;
+
+use std::ops::RangeInclusive;
+
+use super::glyph::Tally;
+use super::{Bitmap, JUDGE_HEIGHT, JUDGE_WIDTH, format};
+use crate::generate::{Overrides, Random};
+pub(crate) use shapes::Shape;
+
+#[derive(Clone)]
+pub(crate) struct Recipe {
+    pub rows: RangeInclusive<usize>,
+    /// In hex digits.
+    pub cols: RangeInclusive<usize>,
+    pub layout: Layout,
+    pub shape: Shape,
+    /// A box that is too small gets fewer.
+    pub holes: RangeInclusive<usize>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Layout {
+    /// One glyph that touches every border.
+    Whole,
+    /// This many boxes, or as many as fit, that together fill the image.
+    Flush(RangeInclusive<usize>),
+    /// The same, with each glyph somewhere inside its box.
+    Scattered(RangeInclusive<usize>),
+    /// Shelves of boxes with sides of this many pixels.
+    Packed(RangeInclusive<usize>),
+}
+
+/// A box of at least two pixels, with a white pixel between it and any other.
+#[derive(Clone, Copy)]
+struct Area {
+    top: usize,
+    left: usize,
+    height: usize,
+    width: usize,
+}
+
+impl Recipe {
+    pub fn with(self, overrides: &Overrides) -> Result<Self, String> {
+        let Overrides { rows, cols, words: None, word_length: None, alphabet: None } =
+            overrides.clone()
+        else {
+            return Err("words, word lengths and the alphabet apply only to words profiles".into());
+        };
+        Ok(Self { rows: rows.unwrap_or(self.rows), cols: cols.unwrap_or(self.cols), ..self })
+    }
+
+    pub fn is_legal(&self) -> bool {
+        *self.rows.end() <= JUDGE_HEIGHT && *self.cols.end() <= JUDGE_WIDTH
+    }
+
+    pub fn most_bytes(&self) -> u64 {
+        *self.rows.end() as u64 * (*self.cols.end() as u64 + 1) + 16
+    }
+
+    pub fn write(&self, random: &mut Random, text: &mut Vec<u8>, answer: Option<&mut Vec<u8>>) {
+        let (height, width) =
+            (random.within(self.rows.clone()), 4 * random.within(self.cols.clone()));
+        let (mut bitmap, mut tally) = (Bitmap::white(height, width), Tally::default());
+        let mut draw = |random: &mut Random, area: Area| {
+            let holes = random.within(self.holes.clone());
+            tally.add(self.shape.draw(random, &mut bitmap, area, holes) as u64);
+        };
+        let whole = Area { top: 0, left: 0, height, width };
+        match &self.layout {
+            Layout::Whole => draw(random, whole),
+            Layout::Flush(count) => {
+                whole.split(random, count).into_iter().for_each(|area| draw(random, area))
+            }
+            Layout::Scattered(count) => {
+                for area in whole.split(random, count) {
+                    let area = area.shrink(random);
+                    draw(random, area);
+                }
+            }
+            Layout::Packed(sides) => whole.pack(random, sides, draw),
+        }
+        format::write(&bitmap, text);
+        if let Some(answer) = answer {
+            tally.write_answer(answer);
+        }
+    }
+}
+
+impl Area {
+    /// Keeps cutting the largest box across its longer side.
+    fn split(self, random: &mut Random, count: &RangeInclusive<usize>) -> Vec<Self> {
+        let mut areas = vec![self];
+        for _ in 1..random.within(count.clone()) {
+            let largest = areas
+                .iter_mut()
+                .filter(|area| area.height.max(area.width) >= 5)
+                .max_by_key(|area| area.height * area.width);
+            let Some(first) = largest else { break };
+            let (mut second, is_tall) = (*first, first.height > first.width);
+            let (side, start, rest) = match is_tall {
+                true => (&mut first.height, &mut second.top, &mut second.height),
+                false => (&mut first.width, &mut second.left, &mut second.width),
+            };
+            let least = (*side / 3).max(2);
+            *side = random.within(least..=*side - 1 - least);
+            (*start, *rest) = (*start + *side + 1, *rest - *side - 1);
+            areas.push(second);
+        }
+        areas
+    }
+
+    /// A box inside this one, with at least two thirds of each side.
+    fn shrink(self, random: &mut Random) -> Self {
+        let [height, width] =
+            [self.height, self.width].map(|side| random.within(side - side / 3..=side));
+        let (top, left) = (
+            self.top + random.within(0..=self.height - height),
+            self.left + random.within(0..=self.width - width),
+        );
+        Self { top, left, height, width }
+    }
+
+    fn pack(
+        self,
+        random: &mut Random,
+        sides: &RangeInclusive<usize>,
+        mut draw: impl FnMut(&mut Random, Self),
+    ) {
+        // The first box of a shelf or of the image is cut to fit; later ones must have full size.
+        let next = |random: &mut Random, start: usize, end: usize| {
+            (start == 0 || start + sides.start() <= end)
+                .then(|| random.within(sides.clone()).min(end - start))
+        };
+        let mut top = 0;
+        while let Some(shelf) = next(random, top, self.height) {
+            let mut left = 0;
+            while let Some(width) = next(random, left, self.width) {
+                let height = random.within(shelf.min(*sides.start())..=shelf);
+                let top = top + random.within(0..=shelf - height);
+                draw(random, Self { top, left, height, width });
+                left += width + 1;
+            }
+            top += shelf + 1;
+        }
+    }
+}

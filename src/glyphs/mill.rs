@@ -1,0 +1,85 @@
+//! Answers glyph cases: finds the shapes and writes what the task asks for.
+
+use fearless_simd::{Simd, dispatch};
+
+use super::rules::{self, Breach};
+use super::survey::{Image, Shapes, Survey};
+use super::{Bitmap, Glyph, format};
+use crate::machine::Machine;
+use crate::problem::{Mill, Sheet, Task};
+use crate::text::{Cursor, Parsed, Rows};
+use crate::{Format, NoteKind, Problem};
+
+#[derive(Default)]
+pub(crate) struct GlyphMill {
+    /// A copy of the digits, where the input's own rows will not do.
+    spare: Vec<u8>,
+    survey: Survey,
+    negative: Survey,
+    shapes: Shapes,
+}
+
+impl Mill for GlyphMill {
+    const PROBLEM: Problem = Problem::Glyphs;
+    const NOTE: NoteKind = NoteKind::UnknownGlyph;
+
+    #[inline(always)]
+    fn grind<S: Simd>(
+        &mut self,
+        cpu: (S, &Machine),
+        task: Task,
+        cursor: &mut Cursor<'_>,
+        sheet: &mut Sheet,
+    ) -> Parsed<bool> {
+        let case = cursor.at;
+        let Some(digits) = format::read(cpu, cursor, &mut self.spare)? else { return Ok(false) };
+        let is_json = matches!(task, Task::Solve(Format::Jsonl, _));
+        self.survey.image(cpu, Image::Hex(digits), is_json, &mut self.shapes);
+        let Shapes { tally, glyphs } = &self.shapes;
+        match task {
+            Task::Solve(Format::Text, _) => tally.write_answer(&mut sheet.text),
+            Task::Solve(Format::Jsonl, _) => format::write_json(&mut sheet.text, tally, glyphs),
+            Task::Validate => {
+                validate(cpu.0, cursor, digits, &mut self.survey, &mut self.negative)?
+            }
+        }
+        if tally.unknown() > 0 {
+            sheet.note(tally.unknown(), case);
+        }
+        sheet.answers += 1;
+        Ok(true)
+    }
+}
+
+#[inline(never)]
+fn validate<S: Simd>(
+    simd: S,
+    cursor: &Cursor<'_>,
+    digits: Rows<'_>,
+    survey: &mut Survey,
+    spare: &mut Survey,
+) -> Parsed<()> {
+    let checked = simd.vectorize(
+        #[inline(always)]
+        || rules::check(simd, survey, spare),
+    );
+    checked.map_err(|Breach { pixel: (row, col), expected, found }| {
+        // Strict rows are tidy, so they lie just behind the cursor.
+        let at = cursor.at - digits.bytes().len() + row * digits.stride + col / 4;
+        cursor.fault(
+            at,
+            expected,
+            format_args!("{found} at pixel row {}, column {}", row + 1, col + 1),
+        )
+    })
+}
+
+impl GlyphMill {
+    pub fn find(&mut self, machine: &Machine, bitmap: &Bitmap) -> Vec<Glyph> {
+        if bitmap.height() > 0 {
+            dispatch!(machine.level, simd => self.survey.image((simd, machine), Image::Packed(bitmap), true, &mut self.shapes));
+            return std::mem::take(&mut self.shapes.glyphs);
+        }
+        Vec::new()
+    }
+}

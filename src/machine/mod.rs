@@ -1,0 +1,106 @@
+//! The hardware a run may use: a vector level and a pool of threads.
+
+mod ordered;
+mod pipes;
+mod recycler;
+mod vectors;
+
+use std::num::NonZero;
+use std::sync::OnceLock;
+
+use fearless_simd::Level;
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+pub(crate) use ordered::{Ordered, Spawner};
+pub(crate) use pipes::{is_idle, widen_pipe};
+pub(crate) use recycler::Recycler;
+pub use vectors::SimdLevel;
+pub(crate) use vectors::{block, load, low_bits};
+
+use crate::Error;
+
+const MAX_THREADS: usize = 1024;
+
+/// Threads start on first use, so small inputs never pay for them. The pool is private: callers
+/// that are themselves inside a rayon pool can wait on it without deadlock.
+#[derive(Debug)]
+pub(crate) struct Machine {
+    pub level: Level,
+    threads: OnceLock<usize>,
+    pool: OnceLock<Option<ThreadPool>>,
+}
+
+impl Machine {
+    pub fn new(threads: Option<NonZero<usize>>, simd: Option<SimdLevel>) -> Result<Self, Error> {
+        let level = simd.map_or(Ok(Level::new()), SimdLevel::require)?;
+        let threads = match threads.map(NonZero::get) {
+            None => OnceLock::new(),
+            Some(count @ ..=MAX_THREADS) => count.into(),
+            Some(count) => {
+                let message = format!("{count} threads are over the limit of {MAX_THREADS}");
+                return Err(Error::Request(message));
+            }
+        };
+        Ok(Self { level, threads, pool: OnceLock::new() })
+    }
+
+    pub fn threads(&self) -> usize {
+        *self.threads.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZero::get))
+    }
+
+    /// `None` when the caller's thread must do the work: one was asked for, or no more are to be had.
+    fn pool(&self) -> Option<&ThreadPool> {
+        let start = || match self.threads() {
+            1 => None,
+            threads => ThreadPoolBuilder::new().num_threads(threads).build().ok(),
+        };
+        self.pool.get_or_init(start).as_ref()
+    }
+
+    /// Runs the parts of one large case, each with a scratch value that its thread reuses.
+    pub fn map<T: Default, R: Send>(
+        &self,
+        parts: usize,
+        work: impl Fn(&mut T, usize) -> R + Sync + Send,
+    ) -> Vec<R> {
+        if parts > 1
+            && let Some(pool) = self.pool()
+        {
+            return pool
+                .install(|| (0..parts).into_par_iter().map_init(T::default, work).collect());
+        }
+        let mut scratch = T::default();
+        (0..parts).map(|part| work(&mut scratch, part)).collect()
+    }
+
+    /// Lets `body` start jobs that borrow from the caller. All have ended when this returns.
+    pub fn scope<'env, R>(&self, parallel: bool, body: impl FnOnce(Spawner<'_, 'env>) -> R) -> R {
+        match parallel.then(|| self.pool()).flatten() {
+            Some(pool) => {
+                pool.in_place_scope_fifo(|scope| body(Spawner::on(scope, self.threads())))
+            }
+            None => body(Spawner::INLINE),
+        }
+    }
+
+    /// Maps `items` in parallel and hands the results to `sink` in order, until it fails.
+    pub fn stream<I: Send, R: Send, E>(
+        &self,
+        items: impl Iterator<Item = I>,
+        work: impl Fn(I) -> R + Sync,
+        mut sink: impl FnMut(R) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let work = &work;
+        self.scope(items.size_hint().1 != Some(1), |spawner| {
+            let mut jobs = Ordered::new(spawner);
+            for item in items {
+                jobs.push(move || work(item));
+                while let Some(result) = jobs.pop(jobs.is_full()) {
+                    sink(result)?;
+                }
+            }
+            std::iter::from_fn(|| jobs.pop(true)).try_for_each(sink)
+        })
+    }
+}

@@ -1,0 +1,105 @@
+//! Vector levels, and loads that are safe at the end of a slice.
+//!
+//! Kernels are generic over `fearless_simd::Simd`. Every function between `dispatch!` (or
+//! `vectorize`) and a vector operation must be `#[inline(always)]`, closures too: otherwise it is
+//! compiled for the baseline CPU and runs many times slower, with no warning.
+
+use std::fmt;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Fallback, Level, u8x64};
+
+use crate::Error;
+
+/// A set of vector instructions. Every level gives the same answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SimdLevel {
+    /// Portable code.
+    Scalar,
+    /// Any x86-64 CPU.
+    Sse2,
+    /// x86-64-v2.
+    Sse42,
+    /// x86-64-v3.
+    Avx2,
+    /// AVX-512 as on Ice Lake and Zen 4.
+    Avx512,
+    /// 64-bit Arm.
+    Neon,
+}
+
+impl SimdLevel {
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Scalar, Self::Sse2, Self::Sse42, Self::Avx2, Self::Avx512, Self::Neon];
+
+    /// The levels this CPU has, slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().filter(|level| level.detect().is_some())
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        ["scalar", "sse2", "sse4.2", "avx2", "avx512", "neon"][self as usize]
+    }
+
+    fn detect(self) -> Option<Level> {
+        match self {
+            Self::Scalar => Some(Level::Fallback(Fallback::new())),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Self::Sse2 => Level::new().as_sse2().map(Level::Sse2),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Self::Sse42 => Level::new().as_sse4_2().map(Level::Sse4_2),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Self::Avx2 => Level::new().as_avx2().map(Level::Avx2),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Self::Avx512 => Level::new().as_avx512().map(Level::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => Level::new().as_neon().map(Level::Neon),
+            _ => None,
+        }
+    }
+
+    pub(super) fn require(self) -> Result<Level, Error> {
+        self.detect().ok_or_else(|| {
+            let levels: Vec<_> = Self::available().map(Self::name).collect();
+            Error::Request(format!("this CPU has no {self}; it has {}", levels.join(", ")))
+        })
+    }
+}
+
+impl fmt::Display for SimdLevel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// The `N` bytes from `at`, with zeros past the end of `text`, so that no loop needs a scalar tail.
+#[inline(always)]
+pub(crate) fn block<const N: usize>(text: &[u8], at: usize) -> [u8; N] {
+    #[cold]
+    fn padded<const N: usize>(text: &[u8], at: usize) -> [u8; N] {
+        let (rest, mut bytes) = (text.get(at..).unwrap_or_default(), [0; N]);
+        bytes[..rest.len()].copy_from_slice(rest);
+        bytes
+    }
+    let spare;
+    *match text.get(at..).and_then(<[u8]>::first_chunk) {
+        Some(bytes) => bytes,
+        None => {
+            spare = padded(text, at);
+            &spare
+        }
+    }
+}
+
+/// [`block`] as a vector.
+#[inline(always)]
+pub(crate) fn load<S: Simd>(simd: S, text: &[u8], at: usize) -> u8x64<S> {
+    u8x64::load_array(simd, block(text, at))
+}
+
+/// A word with its lowest `count` bits set; all of them from 64 on.
+#[inline(always)]
+pub(crate) fn low_bits(count: usize) -> u64 {
+    if count < 64 { (1 << count) - 1 } else { u64::MAX }
+}

@@ -1,0 +1,5 @@
+//! The `glyphmill` command.
+
+fn main() -> std::process::ExitCode {
+    glyphmill::cli::main()
+}

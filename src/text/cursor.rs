@@ -1,0 +1,202 @@
+//! A position in a chunk of text. Tidy input takes the inlined paths; the rest is out of line.
+
+use std::fmt::Display;
+use std::ops::{Range, RangeInclusive};
+
+use fearless_simd::prelude::*;
+use fearless_simd::u8x32;
+
+use super::fault::{CONTEXT, describe};
+use super::{Cells, Count, Fault, Parsed, Stop, is_blank, is_gap, is_line_end};
+use crate::machine::block;
+
+const CTRL_Z: u8 = 0x1a;
+
+#[derive(Clone)]
+pub(crate) struct Cursor<'a> {
+    pub text: &'a [u8],
+    pub at: usize,
+    /// Line ends passed so far.
+    pub lines: u64,
+    /// Whether the input ends where `text` does.
+    pub is_last: bool,
+    /// Whether white space and numbers must be exactly as a judge writes them.
+    pub strict: bool,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a [u8], is_last: bool, strict: bool) -> Self {
+        let text = if strict { text } else { text.strip_suffix(&[CTRL_Z]).unwrap_or(text) };
+        Self { text, at: 0, lines: 0, is_last, strict }
+    }
+
+    /// The next byte; NUL at the end, which no rule accepts.
+    #[inline(always)]
+    pub fn peek(&self) -> u8 {
+        self.text.get(self.at).copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    pub fn is_at_end(&self) -> bool {
+        self.at == self.text.len()
+    }
+
+    #[inline(always)]
+    pub fn skip_gaps(&mut self) {
+        while is_gap(self.peek()) && !self.strict {
+            self.at += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn take_line_end(&mut self) -> bool {
+        match self.peek() {
+            b'\n' => self.at += 1,
+            b'\r' if !self.strict => {
+                self.at += 1;
+                self.at += usize::from(self.peek() == b'\n');
+            }
+            _ => return false,
+        }
+        self.lines += 1;
+        true
+    }
+
+    /// Stops at the start of a line, so that columns stay right if the chunk is cut there.
+    #[inline(always)]
+    pub fn skip_blank_lines(&mut self) {
+        while self.peek() <= b' ' && !self.strict {
+            let line = self.at;
+            self.skip_gaps();
+            if !self.take_line_end() {
+                if !(self.is_last && self.is_at_end()) {
+                    self.at = line;
+                }
+                return;
+            }
+        }
+    }
+
+    /// Moves to the first token of the next line that has one.
+    #[inline(always)]
+    pub fn start_line(&mut self) {
+        if self.peek() <= b' ' {
+            self.skip_blank_lines();
+            self.skip_gaps();
+        }
+    }
+
+    #[inline(always)]
+    pub fn end_line(&mut self, expected: &'static str) -> Parsed<()> {
+        if self.take_line_end() { Ok(()) } else { self.end_untidy_line(expected) }
+    }
+
+    #[cold]
+    fn end_untidy_line(&mut self, expected: &'static str) -> Parsed<()> {
+        self.skip_gaps();
+        let is_final = self.is_at_end() && self.is_last && !self.strict;
+        if is_final || self.take_line_end() { Ok(()) } else { Err(self.unexpected(expected)) }
+    }
+
+    /// Passes the white space between two numbers.
+    #[inline(always)]
+    pub fn gap(&mut self, expected: &'static str) -> Parsed<()> {
+        if self.peek() != b' ' && (self.strict || self.peek() != b'\t') {
+            return Err(self.unexpected(expected));
+        }
+        self.at += 1;
+        self.skip_gaps();
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn number(&mut self, name: &'static str, range: RangeInclusive<usize>) -> Parsed<usize> {
+        // Up to three digits, without a branch on how many.
+        let bytes = u32::from_le_bytes(block(self.text, self.at)) ^ 0x3030_3030;
+        let others = (bytes.wrapping_add(0x7676_7676) | bytes) & 0x8080_8080;
+        let length = others.trailing_zeros() / 8;
+        if (1..4).contains(&length) && bytes as u8 != 0 {
+            let [_, hundreds, tens, ones] =
+                (bytes << (32 - 8 * length)).to_le_bytes().map(usize::from);
+            let value = hundreds * 100 + tens * 10 + ones;
+            if range.contains(&value) {
+                self.at += length as usize;
+                return Ok(value);
+            }
+        }
+        self.long_number(name, *range.start() as u64..=*range.end() as u64)
+            .map(|value| value as usize)
+    }
+
+    #[inline(never)]
+    pub fn long_number(&mut self, name: &'static str, range: RangeInclusive<u64>) -> Parsed<u64> {
+        let rest = &self.text[self.at..];
+        let length = rest.iter().take(CONTEXT).take_while(|byte| byte.is_ascii_digit()).count();
+        if length == 0 {
+            return Err(self.unexpected(name));
+        }
+        if self.strict && length > 1 && rest[0] == b'0' {
+            return Err(self.unexpected(format_args!("{name} without a leading zero")));
+        }
+        let digits = rest[..length].iter().map(|digit| u64::from(digit & 15));
+        let value =
+            digits.fold(0u64, |value, digit| value.saturating_mul(10).saturating_add(digit));
+        if length == CONTEXT || !range.contains(&value) {
+            let (least, most) = (Count(*range.start()), Count(*range.end()));
+            return Err(self.unexpected(format_args!("{name} from {least} to the limit of {most}")));
+        }
+        self.at += length;
+        Ok(value)
+    }
+
+    /// A line that holds one run of `cells`.
+    #[inline(always)]
+    pub fn word<S: Simd>(&mut self, simd: S, cells: Cells) -> Parsed<Range<usize>> {
+        self.start_line();
+        let start = self.at;
+        loop {
+            let length =
+                cells.mask(u8x32::load_array(simd, block(self.text, self.at))).trailing_ones();
+            self.at += length as usize;
+            if length < 32 {
+                break;
+            }
+        }
+        let word = start..self.at;
+        if word.is_empty() || !self.take_line_end() {
+            self.end_untidy_word(word.is_empty(), cells)?;
+        }
+        Ok(word)
+    }
+
+    #[cold]
+    fn end_untidy_word(&mut self, is_empty: bool, cells: Cells) -> Parsed<()> {
+        if !self.is_at_end() && !is_blank(self.peek()) {
+            Err(self.unexpected(cells.name))
+        } else if is_empty {
+            Err(self.unexpected("a word"))
+        } else {
+            self.end_untidy_line("the end of the line after one word")
+        }
+    }
+
+    /// A fault at the cursor, described by what stands there.
+    #[cold]
+    pub fn unexpected(&self, expected: impl Display) -> Stop {
+        self.fault(self.at, expected, describe(self.text, self.at))
+    }
+
+    #[cold]
+    pub fn fault(&self, at: usize, expected: impl Display, found: impl Display) -> Stop {
+        // Waiting for the context makes the message the same wherever chunks were cut.
+        let rest = &self.text[at..];
+        if !self.is_last && rest.len() <= CONTEXT && !rest.iter().copied().any(is_line_end) {
+            return Stop::NeedMore;
+        }
+        Stop::Fault(Box::new(Fault {
+            at,
+            expected: expected.to_string(),
+            found: found.to_string(),
+        }))
+    }
+}

@@ -1,0 +1,177 @@
+//! A rectangle of cells: the body of a case in both problems.
+//!
+//! Tidy rows are used where they lie in the input. Untidy ones are copied into that same form.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+
+use super::{Cells, Count, Cursor, MAX_CASE_BYTES, Parsed, Stop, is_line_end};
+use crate::machine::{Machine, load, low_bits};
+
+/// How much of a large rectangle one thread checks at a time.
+const PART_BYTES: usize = 1 << 20;
+
+/// Row `r` starts at `r * stride` and is followed by its line end, which matches no cell.
+#[derive(Clone, Copy)]
+pub(crate) struct Rows<'a> {
+    /// May run on past the last row, which spares vector loads their padding.
+    pub text: &'a [u8],
+    pub rows: usize,
+    pub cols: usize,
+    pub stride: usize,
+}
+
+impl<'a> Rows<'a> {
+    /// The bytes of all rows, line ends included.
+    #[inline(always)]
+    pub fn bytes(&self) -> &'a [u8] {
+        &self.text[..self.rows * self.stride]
+    }
+
+    #[inline(always)]
+    pub fn band(&self, rows: Range<usize>) -> Self {
+        Self { text: &self.text[rows.start * self.stride..], rows: rows.len(), ..*self }
+    }
+
+    /// If every line end is in place and the cells add up, each of the other bytes is a cell.
+    #[inline(always)]
+    fn is_tidy<S: Simd>(&self, simd: S, cells: Cells) -> bool {
+        let bytes = self.bytes();
+        let (blocks, rest) = bytes.as_chunks::<64>();
+        let mut count = (cells.mask(load(simd, self.text, blocks.len() * 64))
+            & low_bits(rest.len()))
+        .count_ones() as usize;
+        for block in blocks {
+            count += cells.mask(load(simd, block, 0)).count_ones() as usize;
+        }
+        let first_end = if self.stride - self.cols == 2 { b'\r' } else { b'\n' };
+        let mut misplaced = 0;
+        let mut rest = bytes;
+        while let Some((row, below)) = rest.split_at_checked(self.stride) {
+            misplaced |= (row[self.cols] ^ first_end) | (row[self.stride - 1] ^ b'\n');
+            rest = below;
+        }
+        misplaced == 0 && count == self.rows * self.cols
+    }
+
+    #[inline(never)]
+    fn is_tidy_in_parts<S: Simd>(self, simd: S, machine: &Machine, cells: Cells) -> bool {
+        let height = PART_BYTES.div_ceil(self.stride);
+        let parts = machine.map(self.rows.div_ceil(height), |(), part| {
+            let band = self.band(part * height..self.rows.min((part + 1) * height));
+            simd.vectorize(
+                #[inline(always)]
+                || band.is_tidy(simd, cells),
+            )
+        });
+        !parts.contains(&false)
+    }
+}
+
+impl<'a> Cursor<'a> {
+    /// Reads the rest of a case's header, whose numbers started at `header`, and then its rows.
+    #[inline(always)]
+    pub fn rows<'b, S: Simd>(
+        &mut self,
+        (simd, machine): (S, &Machine),
+        header: usize,
+        (rows, cols): (usize, usize),
+        cells: Cells,
+        spare: &'b mut Vec<u8>,
+    ) -> Parsed<Rows<'b>>
+    where
+        'a: 'b,
+    {
+        self.limit_size(header, rows as u64 * (cols as u64 + 1))?;
+        self.end_line("the end of the line after two numbers")?;
+        self.skip_blank_lines();
+        let text = &self.text[self.at..];
+        let stride = cols + 1 + usize::from(text.get(cols) == Some(&b'\r') && !self.strict);
+        let grid = Rows { text, rows, cols, stride };
+        if rows.saturating_mul(stride) <= text.len() {
+            let is_tidy = match rows * stride {
+                ..=PART_BYTES => grid.is_tidy(simd, cells),
+                _ => grid.is_tidy_in_parts(simd, machine, cells),
+            };
+            if is_tidy {
+                self.at += rows * stride;
+                self.lines += rows as u64;
+                return Ok(grid);
+            }
+        } else if !self.is_last && text.len() > stride {
+            // Spares a large case that is still arriving from being copied.
+            if grid.band(0..text.len() / stride).is_tidy_in_parts(simd, machine, cells) {
+                return Err(Stop::NeedMore);
+            }
+        }
+        self.copy_rows(rows, cols, cells, spare)?;
+        self.limit_size(header, (self.at - header) as u64)?;
+        Ok(Rows { text: spare, rows, cols, stride: cols + 1 })
+    }
+
+    /// Refuses the case that starts at offset `case` if `size` bytes are too many.
+    #[inline(always)]
+    pub fn limit_size(&self, case: usize, size: u64) -> Parsed<()> {
+        if size <= MAX_CASE_BYTES {
+            return Ok(());
+        }
+        let limit = format_args!("a case within the limit of {} GiB of text", MAX_CASE_BYTES >> 30);
+        Err(self.fault(case, limit, format_args!("one of at least {} bytes", Count(size))))
+    }
+
+    #[inline(never)]
+    fn copy_rows(
+        &mut self,
+        rows: usize,
+        cols: usize,
+        cells: Cells,
+        copy: &mut Vec<u8>,
+    ) -> Parsed<()> {
+        copy.clear();
+        // The header alone never decides an allocation: the text must be there too.
+        let size = rows.saturating_mul(cols + 1).min(self.text.len() - self.at) + 65;
+        if copy.try_reserve(size).is_err() {
+            return Err(self.fault(self.at, "a case that fits in memory", "a larger one"));
+        }
+        for row in 1..=rows {
+            self.start_line();
+            match self.text[self.at..].get(..cols) {
+                Some(line) if cells.holds_all(line) => {
+                    copy.extend_from_slice(line);
+                    self.at += cols;
+                }
+                _ => self.copy_spaced_row(row, (rows, cols), cells, copy)?,
+            }
+            copy.push(b'\n');
+            self.end_line("the end of the row, which has all the cells that the header gives")?;
+        }
+        copy.extend_from_slice(&[0; 64]);
+        Ok(())
+    }
+
+    fn copy_spaced_row(
+        &mut self,
+        row: usize,
+        (rows, cols): (usize, usize),
+        cells: Cells,
+        copy: &mut Vec<u8>,
+    ) -> Parsed<()> {
+        for col in 0..cols {
+            self.skip_gaps();
+            let byte = self.peek();
+            if cells.holds(byte) {
+                copy.push(byte);
+                self.at += 1;
+            } else if !self.is_at_end() && !is_line_end(byte) {
+                return Err(self.unexpected(cells.name));
+            } else if col == 0 {
+                return Err(self.unexpected(format_args!("row {row} of {rows}")));
+            } else {
+                let expected = format_args!("{cols} cells in row {row} of {rows}");
+                return Err(self.fault(self.at, expected, format_args!("only {col}")));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,72 @@
+//! The text of a case and of its answers.
+
+use std::ops::Range;
+
+use fearless_simd::Simd;
+
+use super::{JUDGE_SIDE, JUDGE_WORDS, MAX_WORDS, Match};
+use crate::machine::Machine;
+use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_number};
+
+/// Reads one case: returns its grid, and leaves in `words` where each word is in the cursor's text.
+#[inline(always)]
+pub(super) fn read<'a: 'b, 'b, S: Simd>(
+    cpu: (S, &Machine),
+    cursor: &mut Cursor<'a>,
+    spare: &'b mut Vec<u8>,
+    words: &mut Vec<Range<usize>>,
+) -> Parsed<Rows<'b>> {
+    let (side, counts, cells) = match cursor.strict {
+        true => (JUDGE_SIDE, 1..=JUDGE_WORDS, Cells::LETTERS),
+        false => (MAX_SIDE, 0..=MAX_WORDS, Cells::PRINTABLE),
+    };
+    if cursor.strict {
+        cursor.end_line("a blank line before the case")?;
+    }
+    cursor.start_line();
+    let header = cursor.at;
+    let rows = cursor.number("the number of rows", 1..=side)?;
+    cursor.gap("a space and the number of columns")?;
+    let cols = cursor.number("the number of columns", 1..=side)?;
+    let grid = cursor.rows(cpu, header, (rows, cols), cells, spare)?;
+
+    cursor.start_line();
+    let count = cursor.number("the number of words", counts)?;
+    cursor.end_line("the end of the line after the number of words")?;
+    words.clear();
+    for _ in 0..count {
+        words.push(cursor.word(cpu.0, cells)?);
+    }
+    cursor.limit_size(header, (cursor.at - header) as u64)?;
+    Ok(grid)
+}
+
+/// Writes a case's JSON object, from just after its number.
+pub(super) fn write_json<'a>(
+    out: &mut Vec<u8>,
+    words: impl Iterator<Item = (&'a [u8], Option<Match>)>,
+) {
+    let push_cell = |out: &mut Vec<u8>, key: &[u8], (row, col): (usize, usize)| {
+        out.extend_from_slice(key);
+        push_number(out, row);
+        out.push(b',');
+        push_number(out, col);
+    };
+    out.extend_from_slice(b",\"words\":[");
+    for (index, (word, found)) in words.enumerate() {
+        out.extend_from_slice(if index == 0 { b"{\"word\":" } else { b",{\"word\":" });
+        serde_json::to_writer(&mut *out, &String::from_utf8_lossy(word))
+            .expect("a Vec takes any text");
+        match found {
+            Some(Match { start, end, direction }) => {
+                push_cell(out, b",\"start\":[", start);
+                push_cell(out, b"],\"end\":[", end);
+                out.extend_from_slice(b"],\"direction\":\"");
+                out.extend_from_slice(direction.name().as_bytes());
+                out.extend_from_slice(b"\"}");
+            }
+            None => out.extend_from_slice(b",\"start\":null,\"end\":null,\"direction\":null}"),
+        }
+    }
+    out.extend_from_slice(b"]}\n");
+}

@@ -1,0 +1,129 @@
+//! Places and directions in a grid.
+
+use std::fmt;
+
+use crate::text::Rows;
+
+/// The way a word runs from its first letter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum Direction {
+    Right,
+    DownRight,
+    Down,
+    DownLeft,
+    Left,
+    UpLeft,
+    Up,
+    UpRight,
+}
+
+impl Direction {
+    /// Clockwise from `Right`. Of several directions from one start, the earliest is reported.
+    pub const ALL: [Self; 8] = [
+        Self::Right,
+        Self::DownRight,
+        Self::Down,
+        Self::DownLeft,
+        Self::Left,
+        Self::UpLeft,
+        Self::Up,
+        Self::UpRight,
+    ];
+
+    /// The change in row and column from one letter to the next.
+    pub const fn step(self) -> (isize, isize) {
+        [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)][self as usize]
+    }
+
+    pub(super) fn opposite(self) -> Self {
+        Self::ALL[(self as usize + 4) % 8]
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        ["right", "down-right", "down", "down-left", "left", "up-left", "up", "up-right"]
+            [self as usize]
+    }
+
+    /// The cell `steps` away from `(row, col)`. Off the top or the left, it wraps to a huge value.
+    pub(super) fn walk(self, (row, col): (usize, usize), steps: usize) -> (usize, usize) {
+        let (down, right) = self.step();
+        (
+            row.wrapping_add_signed(down * steps as isize),
+            col.wrapping_add_signed(right * steps as isize),
+        )
+    }
+}
+
+impl fmt::Display for Direction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// Where a word lies. Cells are `(row, column)`, counted from 1 as the judge does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Match {
+    /// The first letter.
+    pub start: (usize, usize),
+    /// The last letter.
+    pub end: (usize, usize),
+    /// The way from one to the other.
+    pub direction: Direction,
+}
+
+/// A word's first cell, from 0. A smaller start is a better answer, and `ABSENT` is the largest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Start(pub u64);
+
+impl Start {
+    pub const ABSENT: Self = Self(u64::MAX);
+
+    #[inline(always)]
+    pub fn new(row: usize, col: usize) -> Self {
+        Self((row as u64) << 32 | col as u64)
+    }
+
+    #[inline(always)]
+    pub fn cell(self) -> (usize, usize) {
+        ((self.0 >> 32) as usize, self.0 as u32 as usize)
+    }
+
+    /// The cell from 1, or `(0, 0)` for `ABSENT`.
+    #[inline(always)]
+    pub fn printed(self) -> (usize, usize) {
+        (((self.0 >> 32) as u32).wrapping_add(1) as usize, (self.0 as u32).wrapping_add(1) as usize)
+    }
+
+    /// The searches find only starts, so that plain output never pays for directions.
+    pub fn complete(self, grid: Rows<'_>, word: &[u8]) -> Option<Match> {
+        let spells = |&direction: &Direction| {
+            matching_letters(grid, self.cell(), direction, word) == word.len()
+        };
+        let direction = Direction::ALL.into_iter().find(spells)?;
+        let start = self.printed();
+        Some(Match { start, end: direction.walk(start, word.len() - 1), direction })
+    }
+}
+
+/// How many of the word's letters stand in line from `start`; none if the word would not fit.
+#[inline]
+pub(super) fn matching_letters(
+    grid: Rows<'_>,
+    start: (usize, usize),
+    direction: Direction,
+    word: &[u8],
+) -> usize {
+    let is_inside = |(row, col)| row < grid.rows && col < grid.cols;
+    if !is_inside(start) || !is_inside(direction.walk(start, word.len() - 1)) {
+        return 0;
+    }
+    let (down, right) = direction.step();
+    let (mut at, step) = (start.0 * grid.stride + start.1, down * grid.stride as isize + right);
+    let matches = |letter: &&u8| {
+        let cell = grid.text[at];
+        at = at.wrapping_add_signed(step);
+        cell.eq_ignore_ascii_case(letter)
+    };
+    word.iter().take_while(matches).count()
+}

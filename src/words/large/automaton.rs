@@ -1,0 +1,124 @@
+//! An Aho-Corasick automaton over words and their reverses.
+//!
+//! It keeps no lists of matches, which can grow quadratically: a search notes where each state was
+//! first reached and passes that down the failure links. States are numbered breadth first, and the
+//! shallow ones, where a search spends its time, get full rows of transitions.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+pub(super) struct Automaton {
+    /// Class 0 is every byte that no word has, line ends among them.
+    class_of: [u8; 256],
+    classes: usize,
+    /// Full rows for the first `dense` states.
+    table: Vec<u32>,
+    dense: u32,
+    /// A state's children are the states from `first_child[state]` to `first_child[state + 1]`.
+    first_child: Vec<u32>,
+    label: Vec<u8>,
+    /// The state of the longest proper suffix; always a smaller number.
+    pub fail: Vec<u32>,
+    /// The state that ends each word, then the one that ends its reverse.
+    pub ends: Vec<u32>,
+}
+
+impl Automaton {
+    /// `table_size` caps the entries of the full rows.
+    pub fn new(words: &[&[u8]], table_size: usize) -> Self {
+        let (mut class_of, mut classes) = ([0; 256], 1);
+        for letter in words.iter().copied().flatten() {
+            if class_of[usize::from(*letter)] == 0 {
+                class_of[usize::from(letter.to_ascii_lowercase())] = classes as u8;
+                class_of[usize::from(letter.to_ascii_uppercase())] = classes as u8;
+                classes += 1;
+            }
+        }
+        let ends = vec![0; 2 * words.len()];
+        let mut automaton = Self {
+            class_of,
+            classes,
+            table: vec![],
+            dense: 0,
+            first_child: vec![],
+            label: vec![0],
+            fail: vec![0],
+            ends,
+        };
+
+        // Each state stands for the patterns that share its prefix: a range of this list.
+        let mut patterns =
+            Vec::from_iter((0..2 * words.len() as u32).map(|pattern| (0u8, pattern)));
+        let mut waiting = VecDeque::from([(0..patterns.len() as u32, 0u32)]);
+        let mut state = 0;
+        while let Some((range, depth)) = waiting.pop_front() {
+            let sharing = &mut patterns[range.start as usize..range.end as usize];
+            for (class, pattern) in sharing.iter_mut() {
+                let (word, depth) = (words[*pattern as usize / 2], depth as usize);
+                let index =
+                    if *pattern % 2 == 0 { depth } else { word.len().wrapping_sub(depth + 1) };
+                *class = word.get(index).map_or(0, |&letter| class_of[usize::from(letter)]);
+            }
+            sharing.sort_unstable_by_key(|&(class, _)| class);
+            automaton.first_child.push(automaton.label.len() as u32);
+            let mut start = range.start;
+            for group in sharing.chunk_by(|a, b| a.0 == b.0) {
+                let end = start + group.len() as u32;
+                if group[0].0 == 0 {
+                    group.iter().for_each(|&(_, pattern)| automaton.ends[pattern as usize] = state);
+                } else {
+                    automaton.add_child(state, group[0].0);
+                    waiting.push_back((start..end, depth + 1));
+                }
+                start = end;
+            }
+            if state == 0 || automaton.table.len() + classes <= table_size {
+                automaton.add_row(state);
+            }
+            state += 1;
+        }
+        automaton.first_child.push(state);
+        automaton
+    }
+
+    fn add_child(&mut self, parent: u32, class: u8) {
+        let fail = if parent == 0 { 0 } else { self.step(self.fail[parent as usize], class) };
+        self.fail.push(fail);
+        self.label.push(class);
+    }
+
+    /// For the state whose children were added last.
+    fn add_row(&mut self, state: u32) {
+        let (row, fail_row) = (self.table.len(), self.fail[state as usize] as usize * self.classes);
+        match state {
+            0 => self.table.resize(self.classes, 0),
+            _ => self.table.extend_from_within(fail_row..fail_row + self.classes),
+        }
+        for child in self.first_child[state as usize] as usize..self.label.len() {
+            self.table[row + usize::from(self.label[child])] = child as u32;
+        }
+        self.dense += 1;
+    }
+
+    #[inline(always)]
+    pub fn next(&self, state: u32, cell: u8) -> u32 {
+        self.step(state, self.class_of[usize::from(cell)])
+    }
+
+    #[inline(always)]
+    fn step(&self, mut state: u32, class: u8) -> u32 {
+        while state >= self.dense {
+            if let Some(child) =
+                self.children(state).find(|&child| self.label[child as usize] == class)
+            {
+                return child;
+            }
+            state = self.fail[state as usize];
+        }
+        self.table[state as usize * self.classes + usize::from(class)]
+    }
+
+    fn children(&self, state: u32) -> Range<u32> {
+        self.first_child[state as usize]..self.first_child[state as usize + 1]
+    }
+}

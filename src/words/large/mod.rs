@@ -1,0 +1,127 @@
+//! Grids larger than one bitboard.
+//!
+//! Few words are sought tile by tile, and many in one pass through an index of their first
+//! letters. Both methods filter and then verify, so repetitive text can defeat them. They notice,
+//! give up, and leave their words to an automaton, whose time is linear on any text.
+
+mod automaton;
+mod lines;
+mod prefixes;
+mod rarity;
+mod tiles;
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::Direction;
+use super::grid::{Start, matching_letters};
+use super::index::Index;
+use crate::machine::Machine;
+use crate::text::Rows;
+use rarity::Rarity;
+
+/// Each stage searches this many times more rows than all before it.
+const STAGE_GROWTH: usize = 8;
+/// A stage covers at least this many cells, and as many for each letter of the words as follows.
+const STAGE_CELLS: usize = 1 << 18;
+const STAGE_CELLS_PER_LETTER: usize = 32;
+
+/// A word, and the best start that any thread has found for it.
+struct Query<'a> {
+    word: &'a [u8],
+    best: AtomicU64,
+}
+
+impl Query<'_> {
+    fn best(&self) -> Start {
+        Start(self.best.load(Relaxed))
+    }
+}
+
+/// The rows that one stage searches.
+#[derive(Clone, Copy)]
+struct Band<'a> {
+    machine: &'a Machine,
+    grid: Rows<'a>,
+    /// The first row's number in the whole grid.
+    top: usize,
+}
+
+/// A filter let through too much.
+struct GaveUp;
+
+impl Band<'_> {
+    fn start(&self, (row, col): (usize, usize)) -> Start {
+        Start::new(row.wrapping_add(self.top), col)
+    }
+
+    fn record(&self, query: &Query<'_>, cell: (usize, usize)) {
+        query.best.fetch_min(self.start(cell).0, Relaxed);
+    }
+
+    /// Records the word if it runs from `cell` in `direction`. Returns the work that took.
+    #[inline]
+    fn verify(&self, query: &Query<'_>, cell: (usize, usize), direction: Direction) -> usize {
+        if self.start(cell) >= query.best() {
+            return 1;
+        }
+        let letters = matching_letters(self.grid, cell, direction, query.word);
+        if letters < query.word.len() {
+            return 1 + letters;
+        }
+        self.record(query, cell);
+        1
+    }
+
+    fn search(&self, index: &mut Index, rarity: &Rarity, queries: &[&Query<'_>]) {
+        let mut left = Vec::new();
+        let mut by_tiles = queries;
+        let (long, short): (Vec<_>, Vec<_>);
+        if !tiles::is_cheaper(self.grid, queries.len()) {
+            let shortest = rarity.letters_to_tell(queries.len());
+            (long, short) = queries.iter().partition(|query| query.word.len() >= shortest);
+            if prefixes::search(self, rarity, &long).is_err() {
+                left = long;
+            }
+            by_tiles = &short;
+        }
+        if !tiles::is_cheaper(self.grid, by_tiles.len())
+            || tiles::search(self, index, rarity, by_tiles).is_err()
+        {
+            left.extend(by_tiles);
+        }
+        lines::search(self, &left);
+    }
+}
+
+/// Searches from the top in growing stages. Words that are common are settled in the early, small
+/// ones, and cost nothing after that.
+#[inline(never)]
+pub(super) fn search(
+    machine: &Machine,
+    index: &mut Index,
+    grid: Rows<'_>,
+    words: Vec<&[u8]>,
+) -> Vec<Start> {
+    let queries =
+        Vec::from_iter(words.into_iter().map(|word| Query { word, best: Start::ABSENT.0.into() }));
+    let mut open =
+        Vec::from_iter(queries.iter().filter(|query| query.word.len() <= grid.rows.max(grid.cols)));
+    let rarity = Rarity::of(grid);
+    let mut searched = 0;
+    while searched < grid.rows && !open.is_empty() {
+        let lengths = open.iter().map(|query| query.word.len());
+        let cells =
+            lengths.clone().sum::<usize>().saturating_mul(STAGE_CELLS_PER_LETTER).max(STAGE_CELLS);
+        let end = cells.div_ceil(grid.cols).max(searched * STAGE_GROWTH);
+        let end = if end > grid.rows / 2 { grid.rows } else { end };
+        // Stages overlap, so that every occurrence lies wholly within one.
+        let top = searched.saturating_sub(lengths.max().unwrap_or(1) - 1);
+        Band { machine, grid: grid.band(top..end), top }.search(index, &rarity, &open);
+        searched = end;
+        open.retain(|query| query.best().cell().0.saturating_add(query.word.len()) > searched);
+    }
+    queries.iter().map(Query::best).collect()
+}
+
+#[cfg(test)]
+mod tests;

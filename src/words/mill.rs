@@ -1,0 +1,161 @@
+//! Answers word cases: picks the search and writes what the task asks for.
+
+use std::ops::Range;
+
+use fearless_simd::{Simd, dispatch};
+
+use super::grid::Start;
+use super::index::{self, Index};
+use super::tiny::{self, TinyGrid};
+use super::{MAX_WORDS, Match, format, large};
+use crate::machine::Machine;
+use crate::problem::{Mill, Sheet, Task};
+use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_pair, visible};
+use crate::{Absent, Error, Format, NoteKind, Problem};
+
+#[derive(Default)]
+pub(crate) struct WordMill {
+    /// A copy of the grid, where the input's own rows will not do.
+    spare: Vec<u8>,
+    words: Vec<Range<usize>>,
+    search: Search,
+}
+
+#[derive(Default)]
+struct Search {
+    index: Index,
+    starts: Vec<Start>,
+}
+
+impl Search {
+    #[inline(always)]
+    fn run<'a, S: Simd>(
+        &mut self,
+        (simd, machine): (S, &Machine),
+        grid: Rows<'_>,
+        words: impl Iterator<Item = &'a [u8]>,
+    ) -> &[Start] {
+        self.starts.clear();
+        let side = grid.rows.max(grid.cols);
+        if side <= tiny::SIDE {
+            let grid = TinyGrid::new(simd, grid);
+            for word in words {
+                self.starts.push(grid.find(simd, word));
+            }
+        } else if side <= index::SIDE {
+            self.index.build(simd, grid);
+            for word in words {
+                self.starts.push(self.index.find(simd, word));
+            }
+        } else {
+            self.starts.extend(large::search(machine, &mut self.index, grid, words.collect()));
+        }
+        &self.starts
+    }
+}
+
+impl Mill for WordMill {
+    const PROBLEM: Problem = Problem::Words;
+    const NOTE: NoteKind = NoteKind::AbsentWord;
+
+    #[inline(always)]
+    fn grind<S: Simd>(
+        &mut self,
+        cpu: (S, &Machine),
+        task: Task,
+        cursor: &mut Cursor<'_>,
+        sheet: &mut Sheet,
+    ) -> Parsed<bool> {
+        let grid = format::read(cpu, cursor, &mut self.spare, &mut self.words)?;
+        let words = self.words.iter().map(|word| &cursor.text[word.clone()]);
+        let starts = self.search.run(cpu, grid, words.clone());
+
+        let absent = starts.iter().filter(|&&start| start == Start::ABSENT).count();
+        if absent > 0
+            && let Some(first) = starts.iter().position(|&start| start == Start::ABSENT)
+        {
+            let at = self.words[first].start;
+            if task == Task::Validate {
+                return Err(
+                    Cursor { at, ..cursor.clone() }.unexpected("a word that occurs in the grid")
+                );
+            }
+            sheet.note(absent as u64, at);
+        }
+        match task {
+            Task::Solve(Format::Text, policy) => {
+                sheet.text.push(b'\n');
+                for &start in starts {
+                    if policy == Absent::Zero || start != Start::ABSENT {
+                        let (row, col) = start.printed();
+                        push_pair(&mut sheet.text, row, col);
+                    }
+                }
+            }
+            Task::Solve(Format::Jsonl, _) => {
+                let matches =
+                    words.zip(starts).map(|(word, start)| (word, start.complete(grid, word)));
+                format::write_json(&mut sheet.text, matches);
+            }
+            Task::Validate => {}
+        }
+        sheet.answers += starts.len() as u64;
+        Ok(true)
+    }
+}
+
+impl WordMill {
+    pub fn find(
+        &mut self,
+        machine: &Machine,
+        rows: &[impl AsRef<[u8]>],
+        words: &[impl AsRef<[u8]>],
+    ) -> Result<Vec<Option<Match>>, Error> {
+        let cols = rows.first().map_or(0, |row| row.as_ref().len());
+        if !(1..=MAX_SIDE).contains(&cols) || rows.len() > MAX_SIDE || words.len() > MAX_WORDS {
+            return Err(Error::Request(format!(
+                "a grid's sides are from 1 to {MAX_SIDE}, with at most {MAX_WORDS} words"
+            )));
+        }
+        self.spare.clear();
+        for (number, row) in (1..).zip(rows) {
+            let row = require_cells("row", number, row.as_ref())?;
+            if row.len() != cols {
+                return Err(Error::Request(format!(
+                    "row {number} has {} cells, but row 1 has {cols}",
+                    row.len()
+                )));
+            }
+            self.spare.extend_from_slice(row);
+            self.spare.push(b'\n');
+        }
+        for (number, word) in (1..).zip(words) {
+            require_cells("word", number, word.as_ref())?;
+        }
+        let grid = Rows { text: &self.spare, rows: rows.len(), cols, stride: cols + 1 };
+        let words: Vec<&[u8]> = words.iter().map(AsRef::as_ref).collect();
+        Ok(self.search.matches(machine, grid, &words))
+    }
+}
+
+impl Search {
+    fn matches(
+        &mut self,
+        machine: &Machine,
+        grid: Rows<'_>,
+        words: &[&[u8]],
+    ) -> Vec<Option<Match>> {
+        dispatch!(machine.level, simd => { self.run((simd, machine), grid, words.iter().copied()); });
+        words.iter().zip(&self.starts).map(|(word, start)| start.complete(grid, word)).collect()
+    }
+}
+
+fn require_cells<'a>(what: &str, number: usize, text: &'a [u8]) -> Result<&'a [u8], Error> {
+    if !text.is_empty() && Cells::PRINTABLE.holds_all(text) {
+        return Ok(text);
+    }
+    let shown = visible(&text[..text.len().min(80)]);
+    Err(Error::Request(format!(
+        "{what} {number} must be printable ASCII without spaces, but is `{shown}`"
+    )))
+}

@@ -1,0 +1,107 @@
+//! Plain solvers that share no search logic with the fast one. They check it, and answer
+//! generated cases.
+
+use std::collections::BTreeSet;
+
+use aho_corasick::AhoCorasick;
+
+use super::{Direction, Match};
+
+/// Up to this many pairs of a cell and a word, trying them all is quick enough.
+const FEW_TRIES: usize = 1 << 20;
+
+/// Tries every cell in reading order, and every direction from it.
+pub fn find(rows: &[impl AsRef<[u8]>], word: &[u8]) -> Option<Match> {
+    let first = word.first()?;
+    for (row, cells) in rows.iter().enumerate() {
+        for (col, _) in
+            cells.as_ref().iter().enumerate().filter(|(_, cell)| cell.eq_ignore_ascii_case(first))
+        {
+            let start = (row + 1, col + 1);
+            if let Some(direction) =
+                Direction::ALL.into_iter().find(|&way| spells(rows, start, way, word))
+            {
+                return Some(Match {
+                    start,
+                    end: direction.walk(start, word.len() - 1),
+                    direction,
+                });
+            }
+        }
+    }
+    None
+}
+
+/// Whether `word` runs from `start`, counted from 1, in `direction`.
+pub(super) fn spells(
+    rows: &[impl AsRef<[u8]>],
+    start: (usize, usize),
+    direction: Direction,
+    word: &[u8],
+) -> bool {
+    let stands_at = |steps: usize| {
+        cell(rows, direction.walk(start, steps))
+            .is_some_and(|cell| cell.eq_ignore_ascii_case(&word[steps]))
+    };
+    (0..word.len()).rev().all(stands_at)
+}
+
+/// Each word's start, by [`find`] or, for a large case, by [`starts_by_lines`].
+pub(super) fn starts(rows: &[&[u8]], words: &[Vec<u8>]) -> Vec<Option<(usize, usize)>> {
+    if (rows.len() * rows[0].len()).saturating_mul(words.len()) <= FEW_TRIES {
+        words.iter().map(|word| find(rows, word).map(|found| found.start)).collect()
+    } else {
+        starts_by_lines(rows, words)
+    }
+}
+
+/// Each word's start, found by reading every row, column and diagonal through the
+/// `aho-corasick` crate, in search of the words and their reverses.
+///
+/// # Panics
+///
+/// If the words are too long in total for that crate.
+pub fn starts_by_lines(
+    rows: &[impl AsRef<[u8]>],
+    words: &[impl AsRef<[u8]>],
+) -> Vec<Option<(usize, usize)>> {
+    let lower = |word: &[u8]| word.to_ascii_lowercase();
+    let distinct =
+        Vec::from_iter(BTreeSet::from_iter(words.iter().map(|word| lower(word.as_ref()))));
+    let both_ways =
+        distinct.iter().flat_map(|word| [word.clone(), word.iter().rev().copied().collect()]);
+    // The crate's fastest automaton takes over a hundred bytes for each letter.
+    let is_small = distinct.iter().map(Vec::len).sum::<usize>() <= 1 << 20;
+    let kind = is_small.then_some(aho_corasick::AhoCorasickKind::DFA);
+    let automaton =
+        AhoCorasick::builder().kind(kind).build(both_ways).expect("the words fit an automaton");
+
+    let mut best = vec![None; distinct.len()];
+    let (height, width) = (rows.len(), rows.first().map_or(0, |row| row.as_ref().len()));
+    let sides = (1..=height).flat_map(|row| [(row, 1), (row, width)]);
+    let border = BTreeSet::from_iter((1..=width).map(|col| (1, col)).chain(sides));
+    for forward in Direction::ALL.into_iter().take(4) {
+        for &origin in border
+            .iter()
+            .filter(|&&origin| cell(rows, forward.opposite().walk(origin, 1)).is_none())
+        {
+            let line = (0..).map_while(|steps| cell(rows, forward.walk(origin, steps)));
+            let line: Vec<u8> = line.map(|cell| cell.to_ascii_lowercase()).collect();
+            for hit in automaton.find_overlapping_iter(&line) {
+                let (word, is_reverse) =
+                    (hit.pattern().as_usize() / 2, hit.pattern().as_usize() % 2 == 1);
+                let start =
+                    forward.walk(origin, if is_reverse { hit.end() - 1 } else { hit.start() });
+                best[word] = Some(best[word].map_or(start, |other| start.min(other)));
+            }
+        }
+    }
+    words
+        .iter()
+        .map(|word| distinct.binary_search(&lower(word.as_ref())).ok().and_then(|at| best[at]))
+        .collect()
+}
+
+fn cell(rows: &[impl AsRef<[u8]>], (row, col): (usize, usize)) -> Option<u8> {
+    rows.get(row.wrapping_sub(1))?.as_ref().get(col.wrapping_sub(1)).copied()
+}
