@@ -7,7 +7,7 @@ use fearless_simd::Simd;
 
 use super::fill::Graph;
 use super::glyph::Tally;
-use super::survey::{Image, Shapes, Survey};
+use super::survey::{Image, Need, Shapes, Survey};
 use super::{Bounds, Glyph};
 use crate::machine::Machine;
 
@@ -39,7 +39,7 @@ impl Survey {
         shapes.glyphs.clear();
         if height.saturating_mul(width) <= BAND_PIXELS {
             self.load(simd, image, 0..height);
-            self.run(simd, with_bounds);
+            self.run(simd, if with_bounds { Need::Bounds } else { Need::Holes });
             (0..self.graph.holes.len())
                 .for_each(|shape| shapes.add(self.glyph(shape), with_bounds));
         } else {
@@ -102,13 +102,8 @@ fn in_bands<S: Simd>(
     let count = (height - 1).div_ceil(rows).max(1);
     let bands = machine.map(count, |survey: &mut Survey, band| {
         let top = band * rows;
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                survey.load(simd, image, top..height.min(top + rows + 1));
-                survey.run(simd, with_bounds);
-            },
-        );
+        survey.load(simd, image, top..height.min(top + rows + 1));
+        survey.run(simd, if with_bounds { Need::Bounds } else { Need::Seams });
         survey.band(top, band + 1 == count, with_bounds)
     });
     join(bands, with_bounds, shapes);

@@ -15,58 +15,139 @@
 //! the spurs that follow a link. Rows end in white, so the bitmap is scanned as one long row.
 
 use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
 
 use super::Bitmap;
 use super::bitmap::SLACK;
+use crate::machine::low_bits;
 
 /// Words scanned at a time.
-pub(super) const BLOCK: usize = 64;
+const BLOCK: usize = 64;
 
-pub(super) struct Block {
-    /// One bit for each word of `events` that is not zero.
-    pub busy: u64,
-    pub events: [u64; BLOCK],
+/// The number of links before an event, then whether a link follows its spur, then whether the spur
+/// is in the lower row. The number wraps, which differences do not mind.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Event(u32);
+
+impl Event {
+    pub const DEATH: u32 = 0;
+    pub const BIRTH: u32 = 1;
+    pub const SPLIT: u32 = 2;
+    pub const MERGE: u32 = 3;
+
+    #[inline(always)]
+    pub fn kind(self) -> u32 {
+        self.0 & 3
+    }
+
+    #[inline(always)]
+    pub fn links_since(self, earlier: Self) -> u32 {
+        (self.0 | 3).wrapping_sub(earlier.0) >> 2
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Scanner {
+    block: Block,
+    /// Longer than what is in use, so that adding an event needs no check.
+    list: Vec<Event>,
+}
+
+impl Scanner {
+    /// The events of an image in reading order, and a last one that only counts all its links.
+    #[simd]
+    #[inline(never)]
+    pub fn scan<S: Simd>(&mut self, simd: S, bitmap: &Bitmap) -> (&[Event], Event) {
+        let (mut count, mut links) = (0, 0u32);
+        let (mut first, end) = (bitmap.row_start(0), bitmap.row_start(bitmap.height()));
+        while first < end {
+            let (block, length) = (&mut self.block, BLOCK.min(end - first));
+            let mut busy = block.scan(simd, bitmap, first, length);
+            for (before, starts) in block.links_before.iter_mut().zip(&block.links[..length]) {
+                *before = links;
+                links = links.wrapping_add(starts.count_ones());
+            }
+            while busy != 0 {
+                if self.list.len() < count + 64 {
+                    self.list.resize(2 * count + 128, Event::default());
+                }
+                let (word, list, mut added) = (busy.trailing_zeros() as usize, &mut self.list[count..][..64], 0);
+                let (mut events, starts, in_lower) = (block.events[word], block.links[word], block.in_lower[word]);
+                while events != 0 {
+                    let bit = events.trailing_zeros();
+                    let before = block.links_before[word].wrapping_add((starts & ((1 << bit) - 1)).count_ones());
+                    list[added % 64] = Event(before << 2 | ((starts >> bit & 1) << 1 | in_lower >> bit & 1) as u32);
+                    added += 1;
+                    events &= events - 1;
+                }
+                count += added;
+                busy &= busy - 1;
+            }
+            first += BLOCK;
+        }
+        (&self.list[..count], Event(links << 2))
+    }
+}
+
+#[repr(align(64))]
+struct Block {
+    events: [u64; BLOCK],
     /// Set where a link starts.
-    pub links: [u64; BLOCK],
+    links: [u64; BLOCK],
     /// The events whose spur is in the lower row: births and merges.
-    pub in_lower: [u64; BLOCK],
+    in_lower: [u64; BLOCK],
+    links_before: [u32; BLOCK],
 }
 
 impl Default for Block {
     fn default() -> Self {
-        Self { busy: 0, events: [0; BLOCK], links: [0; BLOCK], in_lower: [0; BLOCK] }
+        Self { events: [0; BLOCK], links: [0; BLOCK], in_lower: [0; BLOCK], links_before: [0; BLOCK] }
     }
 }
 
 impl Block {
-    /// Scans `length` words from index `first`, each against the word above it.
+    /// Scans `length` words from index `first`, each against the word above it. Returns a bit for
+    /// each word that has events.
     #[inline(always)]
-    pub fn scan<S: Simd>(&mut self, simd: S, bitmap: &Bitmap, first: usize, length: usize) {
-        let lanes = S::u64s::LEN;
+    fn scan<S: Simd>(&mut self, simd: S, bitmap: &Bitmap, first: usize, length: usize) -> u64 {
         let (uppers, lowers) = (bitmap.words(), &bitmap.words()[bitmap.stride()..]);
-        let first = first - bitmap.stride();
-        let (upper_words, lower_words) =
-            (&uppers[first - 1..][..length + SLACK], &lowers[first - 1..][..length + SLACK]);
-        let mut busy = 0;
-        for at in (0..length.min(BLOCK)).step_by(lanes) {
-            let (upper, lower) =
-                (Words::<S>::load(simd, upper_words, at), Words::<S>::load(simd, lower_words, at));
-            let both = Words { here: upper.here & lower.here, before: upper.before & lower.before };
-            let (mut upper_carry, mut lower_carry) =
-                (upper.carry(simd, &both), lower.carry(simd, &both));
-            if ((upper.before ^ lower.before).simd_eq(u64::MAX)).any_true() {
-                let count = lanes.min(length - at);
-                upper_carry = carries(simd, uppers, lowers, first + at, count);
-                lower_carry = carries(simd, lowers, uppers, first + at, count);
-            }
-            let in_lower = lower.events(&both, lower_carry);
-            let events = upper.events(&both, upper_carry) | in_lower;
-            events.store_slice(&mut self.events[at..][..lanes]);
-            in_lower.store_slice(&mut self.in_lower[at..][..lanes]);
-            (both.here & !both.to_the_left()).store_slice(&mut self.links[at..][..lanes]);
-            busy |= events.simd_ne(0).to_bitmask() << at;
+        let (first, lanes) = (first - bitmap.stride(), S::u64s::LEN);
+        let span = length.next_multiple_of(lanes).min(BLOCK);
+        const { assert!(SLACK >= S::u64s::LEN) };
+        let (upper_words, lower_words) = (&uppers[first - 1..][..=span], &lowers[first - 1..][..=span]);
+        let (mut busy, mut whole_spurs) = (0, S::mask64s::splat(simd, false));
+        let mut at = 0;
+        while at + lanes <= span {
+            let (upper, lower) = (Words::load(simd, upper_words, at), Words::load(simd, lower_words, at));
+            whole_spurs |= (upper.before ^ lower.before).simd_eq(u64::MAX);
+            let links = upper.before & lower.before;
+            let carries = (upper.carry(links), lower.carry(links));
+            busy |= self.mark(at, &upper, &lower, carries) << at;
+            at += lanes;
         }
-        self.busy = busy & crate::machine::low_bits(length);
+        if whole_spurs.any_true() {
+            for at in (0..span).step_by(lanes) {
+                let (upper, lower) = (Words::load(simd, upper_words, at), Words::load(simd, lower_words, at));
+                if (upper.before ^ lower.before).simd_eq(u64::MAX).any_true() {
+                    let count = lanes.min(length - at);
+                    let carries = (carries(simd, uppers, lowers, first + at, count), carries(simd, lowers, uppers, first + at, count));
+                    busy = busy & !(low_bits(lanes) << at) | self.mark::<S>(at, &upper, &lower, carries) << at;
+                }
+            }
+        }
+        busy & low_bits(length)
+    }
+
+    #[inline(always)]
+    fn mark<S: Simd>(&mut self, at: usize, upper: &Words<S>, lower: &Words<S>, carries: (S::u64s, S::u64s)) -> u64 {
+        let links = Words { here: upper.here & lower.here, before: upper.before & lower.before };
+        let in_lower = lower.events(&links, carries.1);
+        let events = upper.events(&links, carries.0) | in_lower;
+        let lanes = at..at + S::u64s::LEN;
+        events.store_slice(&mut self.events[lanes.clone()]);
+        in_lower.store_slice(&mut self.in_lower[lanes.clone()]);
+        (links.here & !links.to_the_left()).store_slice(&mut self.links[lanes]);
+        events.simd_ne(0).to_bitmask()
     }
 }
 
@@ -79,7 +160,7 @@ struct Words<S: Simd> {
 impl<S: Simd> Words<S> {
     #[inline(always)]
     fn load(simd: S, words: &[u64], at: usize) -> Self {
-        let words = &words[at..][..=S::u64s::LEN];
+        let words = &words[at..at + S::u64s::LEN + 1];
         Self {
             here: S::u64s::from_slice(simd, &words[1..]),
             before: S::u64s::from_slice(simd, &words[..S::u64s::LEN]),
@@ -95,8 +176,8 @@ impl<S: Simd> Words<S> {
     /// The carry out of the word before: whether its last pixel outside a spur is a link rather
     /// than white. Of two disjoint sets of bits, the larger number has the highest.
     #[inline(always)]
-    fn carry(&self, simd: S, links: &Self) -> S::u64s {
-        links.before.simd_gt(!self.before).select(S::u64s::splat(simd, 1), S::u64s::splat(simd, 0))
+    fn carry(&self, links: S::u64s) -> S::u64s {
+        links.simd_gt(!self.before).to_vector().cast_unsigned() >> 63
     }
 
     #[inline(always)]

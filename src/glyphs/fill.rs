@@ -22,20 +22,9 @@ pub(super) struct Graph {
 }
 
 impl Graph {
-    #[inline(always)]
     pub fn fill(&mut self) {
         self.holes.clear();
         self.shape_of.clear();
-        if self.node_count == 1 {
-            // Nowhere to walk: every link is a loop.
-            self.shape_of.push(0);
-            self.holes.push(self.link_count as u64);
-        } else {
-            self.walk();
-        }
-    }
-
-    fn walk(&mut self) {
         let ends = self.links[..self.link_count].as_flattened();
         self.shape_of.resize(self.node_count, NONE);
         self.first_end.clear();

@@ -1,11 +1,12 @@
 //! The text of a case and of its answer.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x32, u8x64, u16x32, u64x4};
+use fearless_simd::{u8x16, u8x32, u16x16, u64x2};
+use fearless_simd_macros::simd;
 
 use super::glyph::Tally;
 use super::{Bitmap, Glyph, JUDGE_HEIGHT, JUDGE_WIDTH};
-use crate::machine::{Machine, load, low_bits};
+use crate::machine::{Machine, low_bits};
 use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_number, push_pair};
 
 /// A digit's four pixels with the leftmost in the lowest bit. The mapping is its own inverse.
@@ -48,42 +49,55 @@ fn read_terminator(cursor: &mut Cursor<'_>) -> Parsed<bool> {
     Ok(true)
 }
 
-/// Decodes 64 digits at a time. What spills past a row's end is overwritten by the next row.
-#[inline(always)]
+/// Decodes 32 digits at a time.
+#[simd]
+#[inline(never)]
 pub(super) fn decode<S: Simd>(simd: S, digits: Rows<'_>, bitmap: &mut Bitmap) {
-    let width = 4 * digits.cols;
-    bitmap.reshape(digits.rows, width);
+    bitmap.reshape(digits.rows, 4 * digits.cols);
     let (stride, first) = (bitmap.stride(), bitmap.row_start(0));
-    let whole = (stride - 1) / 4;
-    let rest = width - 256 * whole;
-    let inside = u64x4::load_array(
-        simd,
-        [0, 64, 128, 192].map(|start| low_bits(rest.saturating_sub(start))),
-    );
     let words = &mut bitmap.words_mut()[first..];
-    for row in 0..digits.rows {
-        let (text, word) = (row * digits.stride, row * stride);
-        for block in 0..whole {
-            pixels(load(simd, digits.text, text + 64 * block))
-                .store_slice(&mut words[word + 4 * block..][..4]);
+    // The rows' ends go first: what one spills into the next row is overwritten later.
+    let whole = (stride - 1) / 4 * 2;
+    match stride - 2 * whole {
+        ..=2 => decode_ends::<S, 32>(simd, digits, whole, words, stride),
+        _ => decode_ends::<S, 64>(simd, digits, whole, words, stride),
+    }
+    if whole > 0 {
+        for (text, words) in digits.bytes().chunks(digits.stride).zip(words.chunks_mut(stride)) {
+            for (digits, words) in text.as_chunks().0[..whole].iter().zip(words.as_chunks_mut().0) {
+                *words = pixels(simd, digits).to_array();
+            }
         }
-        (pixels(load(simd, digits.text, text + 64 * whole)) & inside)
-            .store_slice(&mut words[word + 4 * whole..][..4]);
     }
     bitmap.whiten_borders();
 }
 
+/// Decodes the at most `N` digits that follow `whole` vectors in each row.
 #[inline(always)]
-fn pixels<S: Simd>(digits: u8x64<S>) -> u64x4<S> {
-    let simd = digits.simd;
-    // Of the two readings of a byte, as a decimal digit or as a letter, the right one is the smaller.
-    let values = (digits - b'0').min((digits | 0x20) - (b'a' - 10)) & 15;
-    let pairs: u16x32<S> = u8x64::block_splat(u8x16::load_array(simd, MIRRORED))
-        .swizzle_dyn_within_blocks(values)
-        .bitcast();
-    let (left, right) = (pairs | pairs >> 4).split();
-    let bytes: u8x32<S> = left.narrow(right);
-    bytes.bitcast()
+fn decode_ends<S: Simd, const N: usize>(simd: S, digits: Rows<'_>, whole: usize, words: &mut [u64], stride: usize) {
+    let rest = 4 * (digits.cols - 32 * whole);
+    let inside = |half: usize| [0, 64].map(|word| low_bits(rest.saturating_sub(128 * half + word)));
+    let inside = [u64x2::load_array(simd, inside(0)), u64x2::load_array(simd, inside(1))];
+    digits.for_each_block::<N>(
+        32 * whole,
+        #[inline(always)]
+        |row, text| {
+            let words = words[row * stride + 2 * whole..][..N / 16].as_chunks_mut().0;
+            for (half, digits) in text.as_chunks().0.iter().enumerate() {
+                words[half] = (pixels(simd, digits) & inside[half]).to_array();
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn pixels<S: Simd>(simd: S, digits: &[u8; 32]) -> u64x2<S> {
+    let digits = u8x32::load_array_ref(simd, digits);
+    // Bit 6 marks a letter, whose low four bits are its value less nine, in either case.
+    let values = (digits + (digits.cast_signed().simd_gt(0x40).to_vector().cast_unsigned() & 9)) & 15;
+    let pairs: u16x16<S> = u8x32::block_splat(u8x16::load_array(simd, MIRRORED)).swizzle_dyn_within_blocks(values).bitcast();
+    let (left, right) = ((pairs | pairs >> 4) & 0xff).split();
+    left.relaxed_narrow(right).bitcast()
 }
 
 /// Writes an image as a case, padded with white to whole digits.

@@ -7,7 +7,7 @@ use super::survey::{Image, Shapes, Survey};
 use super::{Bitmap, Glyph, format};
 use crate::machine::Machine;
 use crate::problem::{Mill, Sheet, Task};
-use crate::text::{Cursor, Parsed, Rows};
+use crate::text::{Cursor, Parsed, Rows, Stop};
 use crate::{Format, NoteKind, Problem};
 
 #[derive(Default)]
@@ -40,7 +40,7 @@ impl Mill for GlyphMill {
             Task::Solve(Format::Text, _) => tally.write_answer(&mut sheet.text),
             Task::Solve(Format::Jsonl, _) => format::write_json(&mut sheet.text, tally, glyphs),
             Task::Validate => {
-                validate(cpu.0, cursor, digits, &mut self.survey, &mut self.negative)?
+                rules::check(cpu.0, &mut self.survey, &mut self.negative).map_err(|breach| place(cursor, digits, breach))?
             }
         }
         if tally.unknown() > 0 {
@@ -51,27 +51,11 @@ impl Mill for GlyphMill {
     }
 }
 
-#[inline(never)]
-fn validate<S: Simd>(
-    simd: S,
-    cursor: &Cursor<'_>,
-    digits: Rows<'_>,
-    survey: &mut Survey,
-    spare: &mut Survey,
-) -> Parsed<()> {
-    let checked = simd.vectorize(
-        #[inline(always)]
-        || rules::check(simd, survey, spare),
-    );
-    checked.map_err(|Breach { pixel: (row, col), expected, found }| {
-        // Strict rows are tidy, so they lie just behind the cursor.
-        let at = cursor.at - digits.bytes().len() + row * digits.stride + col / 4;
-        cursor.fault(
-            at,
-            expected,
-            format_args!("{found} at pixel row {}, column {}", row + 1, col + 1),
-        )
-    })
+#[cold]
+fn place(cursor: &Cursor<'_>, digits: Rows<'_>, Breach { pixel: (row, col), expected, found }: Breach) -> Stop {
+    // Strict rows are tidy, so they lie just behind the cursor.
+    let at = cursor.at - digits.bytes().len() + row * digits.stride + col / 4;
+    cursor.fault(at, expected, format_args!("{found} at pixel row {}, column {}", row + 1, col + 1))
 }
 
 impl GlyphMill {

@@ -1,8 +1,9 @@
 //! The judge rules that concern an image's pixels.
 
 use fearless_simd::Simd;
+use fearless_simd_macros::simd;
 
-use super::survey::Survey;
+use super::survey::{Need, Survey};
 use super::{Bitmap, Bounds, MAX_HOLES};
 
 /// A broken rule, and the pixel that shows it.
@@ -13,7 +14,8 @@ pub(super) struct Breach {
 }
 
 /// Checks the image that `survey` has just been run on, and leaves something else in `spare`.
-#[inline(always)]
+#[simd]
+#[inline(never)]
 pub(super) fn check<S: Simd>(
     simd: S,
     survey: &mut Survey,
@@ -35,7 +37,7 @@ pub(super) fn check<S: Simd>(
         return breach(pixel, "a black side neighbour for every black pixel", "a lone pixel");
     }
     if let Some(shape) = survey.graph.holes.iter().position(|&holes| holes > MAX_HOLES as u64) {
-        survey.run(simd, true);
+        survey.run(simd, Need::Bounds);
         return breach(
             corner(survey.glyph(shape).bounds),
             "at most five holes in a glyph",
@@ -46,9 +48,9 @@ pub(super) fn check<S: Simd>(
     // that has a hole of its own has a glyph in it.
     if survey.graph.holes.len() > 1 {
         spare.bitmap.negate(&survey.bitmap);
-        spare.run(simd, false);
+        spare.run(simd, Need::Holes);
         if let Some(hole) = spare.graph.holes[1..].iter().position(|&holes| holes > 0) {
-            spare.run(simd, true);
+            spare.run(simd, Need::Bounds);
             let (row, col) = corner(spare.glyph(hole + 1).bounds);
             return breach(
                 (row - 2, col),

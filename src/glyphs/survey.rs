@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use fearless_simd::Simd;
+use fearless_simd_macros::simd;
 
+use super::events::{Event, Scanner};
 use super::fill::Graph;
 use super::glyph::Tally;
 use super::trace::Tracer;
@@ -43,11 +45,22 @@ impl Shapes {
     }
 }
 
+/// What a survey must find out; each includes those before it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Need {
+    Holes,
+    /// The shapes of the runs in the first and last rows.
+    Seams,
+    /// Each shape's box, and the shape of every run.
+    Bounds,
+}
+
 /// Traces and fills one bitmap, and keeps the memory for the next.
 #[derive(Default)]
 pub(super) struct Survey {
     pub bitmap: Bitmap,
     pub graph: Graph,
+    scanner: Scanner,
     pub tracer: Tracer,
     /// One for each shape, if they were asked for.
     bounds: Vec<Bounds>,
@@ -62,38 +75,39 @@ impl Survey {
         }
     }
 
-    /// Surveys `self.bitmap`.
+    /// Finds the shapes of `self.bitmap`.
     #[inline(always)]
-    pub fn run<S: Simd>(&mut self, simd: S, with_bounds: bool) {
+    pub fn run<S: Simd>(&mut self, simd: S, need: Need) {
         self.bounds.clear();
-        if with_bounds {
-            self.run_with_bounds(simd);
-        } else {
-            self.tracer.trace::<S, false>(simd, &self.bitmap, &mut self.graph);
+        let (events, end) = self.scanner.scan(simd, &self.bitmap);
+        if need == Need::Bounds {
+            self.tracer.trace::<S, true>(simd, events, end, &mut self.graph);
             self.graph.fill();
+            return self.measure(simd);
         }
+        // With a single birth there is one node, and each merge is a loop on it.
+        let count = |kind| events.iter().filter(|event| event.kind() == kind).count();
+        if need == Need::Holes && events.len() <= 16 && count(Event::BIRTH) == 1 {
+            self.graph.holes.clear();
+            return self.graph.holes.push(count(Event::MERGE) as u64);
+        }
+        self.tracer.trace::<S, false>(simd, events, end, &mut self.graph);
+        self.graph.fill();
     }
 
+    #[simd]
     #[inline(never)]
-    fn run_with_bounds<S: Simd>(&mut self, simd: S) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                self.tracer.trace::<S, true>(simd, &self.bitmap, &mut self.graph);
-                self.graph.fill();
-                let mut bounds = std::mem::take(&mut self.bounds);
-                bounds.resize(self.graph.holes.len(), Bounds::EMPTY);
-                self.for_each_run(|shape, row, cols| {
-                    let (row, left, right) =
-                        (row as u32, cols.start as u32, cols.end.saturating_sub(1) as u32);
-                    bounds[shape].include(Bounds { top: row, left, bottom: row, right });
-                });
-                self.bounds = bounds;
-            },
-        );
+    fn measure<S: Simd>(&mut self, _simd: S) {
+        let mut bounds = std::mem::take(&mut self.bounds);
+        bounds.resize(self.graph.holes.len(), Bounds::EMPTY);
+        self.for_each_run(|shape, row, cols| {
+            let (row, left, right) = (row as u32, cols.start as u32, cols.end.saturating_sub(1) as u32);
+            bounds[shape].include(Bounds { top: row, left, bottom: row, right });
+        });
+        self.bounds = bounds;
     }
 
-    /// Calls `visit` with each run's shape, row and columns, after a run with bounds.
+    /// Calls `visit` with each run's shape, row and columns, after a run for [`Need::Bounds`].
     #[inline(always)]
     pub fn for_each_run(&self, mut visit: impl FnMut(usize, usize, Range<usize>)) {
         let mut nodes = self.tracer.all_runs().iter();

@@ -6,80 +6,62 @@
 //! events turn it full circle and cost nothing.
 
 use fearless_simd::Simd;
+use fearless_simd_macros::simd;
 
-use super::Bitmap;
-use super::events::{BLOCK, Block};
+use super::events::Event;
 use super::fill::Graph;
 
-/// Nodes moved by one fixed-size copy.
+/// Nodes moved one by one, and then by each fixed-size copy.
+const FEW: usize = 3;
 const STEP: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Tracer {
-    block: Block,
-    /// The queue is `nodes[open]`.
+    /// The queue is `nodes[open.0..open.1]`.
     nodes: Vec<u32>,
     open: (usize, usize),
 }
 
 impl Tracer {
-    /// With `KEEP`, the queue never skips or forgets a turn, so that it leaves [`Self::all_runs`].
-    #[inline(always)]
-    pub fn trace<S: Simd, const KEEP: bool>(
-        &mut self,
-        simd: S,
-        bitmap: &Bitmap,
-        graph: &mut Graph,
-    ) {
-        let (mut head, mut tail) = (1, 1);
-        let (mut node_count, mut link_count) = (0, 0);
-        // Links passed by the scan, and by the queue.
-        let (mut passed, mut turned) = (0, 0);
-        let mut ranks = [0; BLOCK];
-        let end = bitmap.row_start(bitmap.height());
-        for first in (bitmap.row_start(0)..end).step_by(BLOCK) {
-            let length = BLOCK.min(end - first);
-            self.block.scan(simd, bitmap, first, length);
-            for (rank, links) in ranks.iter_mut().zip(&self.block.links[..length]) {
-                *rank = passed;
-                passed += links.count_ones();
-            }
-            let mut busy = self.block.busy;
-            if busy != 0 && graph.links.len() < link_count + 64 * BLOCK {
-                graph.links.resize(2 * link_count + 64 * BLOCK, [0; 2]);
-            }
-            while busy != 0 {
-                let word = busy.trailing_zeros() as usize;
-                let (mut events, links, in_lower) =
-                    (self.block.events[word], self.block.links[word], self.block.in_lower[word]);
-                while events != 0 {
-                    let event = events & events.wrapping_neg();
-                    let rank = ranks[word] + (links & (event - 1)).count_ones();
-                    turn::<KEEP>(&mut self.nodes, &mut head, &mut tail, rank - turned);
-                    turned = rank;
-
-                    // The kind of event is unpredictable, so all four are prepared and one is kept.
-                    let (is_lower, is_bridge) = (in_lower & event != 0, links & event != 0);
-                    let (is_birth, is_merge) = (is_lower & !is_bridge, is_lower & is_bridge);
-                    let (is_death, is_split) = (!is_lower & !is_bridge, !is_lower & is_bridge);
-                    let (front, back) = (self.nodes[head], self.nodes[tail - 1]);
-                    graph.links[link_count] = [front, back];
-                    self.nodes[tail] = node_count;
-                    if !KEEP {
-                        self.nodes[head - 1] = back;
-                    }
-                    node_count += u32::from(is_birth);
-                    link_count += usize::from(is_merge);
-                    head = head + usize::from(is_death) - usize::from(is_split);
-                    tail = tail + usize::from(is_birth) - usize::from(is_merge);
-                    events ^= event;
-                }
-                busy &= busy - 1;
-            }
+    /// `end` counts the image's links. With `KEEP`, the queue never skips or forgets a turn, so
+    /// that it leaves [`Self::all_runs`].
+    #[simd]
+    #[inline(never)]
+    pub fn trace<S: Simd, const KEEP: bool>(&mut self, _simd: S, events: &[Event], end: Event, graph: &mut Graph) {
+        if graph.links.len() <= events.len() {
+            graph.links.resize(events.len() + 1, [0; 2]);
         }
-        turn::<KEEP>(&mut self.nodes, &mut head, &mut tail, passed - turned);
+        let (links, mut nodes) = (&mut graph.links[..], &mut self.nodes[..]);
+        let (mut head, mut tail, mut node_count, mut link_count) = (1, 1, 0, 0);
+        let mut previous = Event::default();
+        for index in 0..=events.len() {
+            let event = events.get(index).copied().unwrap_or(end);
+            let (length, turns) = (tail - head, event.links_since(previous));
+            let turns = if KEEP { turns } else { turns % (length as u32).max(1) } as usize;
+            if head == 0 || tail + turns + STEP > nodes.len() {
+                head = make_room(&mut self.nodes, head, length, turns, KEEP);
+                (tail, nodes) = (head + length, &mut self.nodes);
+            }
+            turn::<KEEP>(nodes, head, tail, turns);
+            (head, tail, previous) = (head + turns, tail + turns, event);
+            if index == events.len() {
+                break;
+            }
+
+            // The kind of event is unpredictable, so all four are prepared and one is kept.
+            let (front, back) = (nodes[head], nodes[tail - 1]);
+            links[link_count] = [front, back];
+            nodes[tail] = node_count as u32;
+            if !KEEP {
+                nodes[head - 1] = back;
+            }
+            let is = |kind| usize::from(event.kind() == kind);
+            (node_count, link_count) = (node_count + is(Event::BIRTH), link_count + is(Event::MERGE));
+            head = head + is(Event::DEATH) - is(Event::SPLIT);
+            tail = tail + is(Event::BIRTH) - is(Event::MERGE);
+        }
         self.open = (head, tail);
-        (graph.node_count, graph.link_count) = (node_count as usize, link_count);
+        (graph.node_count, graph.link_count) = (node_count, link_count);
     }
 
     /// The node of each run in the last row. Those of the first row are 0, 1, 2 and so on.
@@ -93,43 +75,25 @@ impl Tracer {
     }
 }
 
-/// Moves `count` nodes from the front of the queue to its back, and leaves room at both ends.
+/// Copies `count` nodes from `head` to `tail`, and perhaps a few more.
 #[inline(always)]
-fn turn<const KEEP: bool>(
-    nodes: &mut Vec<u32>,
-    head: &mut usize,
-    tail: &mut usize,
-    mut count: u32,
-) {
-    let length = *tail - *head;
-    if !KEEP && count as usize > length {
-        count %= (length as u32).max(1);
-    }
-    let count = count as usize;
-    if *head == 0 || *tail + count + STEP >= nodes.len() {
-        *head = make_room(nodes, *head, length, count, KEEP);
-        *tail = *head + length;
-    }
-    if KEEP && count > length && length < STEP {
+fn turn<const KEEP: bool>(nodes: &mut [u32], head: usize, tail: usize, count: usize) {
+    if KEEP && tail - head < STEP.min(count) {
         // A short queue that goes round several times reads what it has only just written.
-        for offset in 0..count {
-            nodes[*tail + offset] = nodes[*head + offset];
-        }
-    } else {
-        let mut offset = 0;
-        loop {
-            nodes.copy_within(*head + offset..*head + offset + STEP, *tail + offset);
-            offset += STEP;
-            if offset >= count {
-                break;
-            }
-        }
+        return (0..count).for_each(|offset| nodes[tail + offset] = nodes[head + offset]);
     }
-    *head += count;
-    *tail += count;
+    // Single nodes first: a wide load would stall on the narrow stores of the event before.
+    for offset in 0..FEW {
+        nodes[tail + offset] = nodes[head + offset];
+    }
+    let mut offset = FEW;
+    while offset < count {
+        nodes.copy_within(head + offset..head + offset + STEP, tail + offset);
+        offset += STEP;
+    }
 }
 
-/// Returns the queue's new head.
+/// Leaves room at both ends of the queue, and returns its new head.
 #[cold]
 fn make_room(nodes: &mut Vec<u32>, head: usize, length: usize, count: usize, keep: bool) -> usize {
     let new_head = if keep { head } else { STEP };

@@ -16,7 +16,7 @@ pub(crate) use ordered::{Ordered, Spawner};
 pub(crate) use pipes::{is_idle, widen_pipe};
 pub(crate) use recycler::Recycler;
 pub use vectors::SimdLevel;
-pub(crate) use vectors::{block, load, low_bits};
+pub(crate) use vectors::{block, load, low_bits, prefetch};
 
 use crate::Error;
 

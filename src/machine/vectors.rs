@@ -1,8 +1,9 @@
 //! Vector levels, and loads that are safe at the end of a slice.
 //!
-//! Kernels are generic over `fearless_simd::Simd`. Every function between `dispatch!` (or
-//! `vectorize`) and a vector operation must be `#[inline(always)]`, closures too: otherwise it is
-//! compiled for the baseline CPU and runs many times slower, with no warning.
+//! Kernels are generic over `fearless_simd::Simd`. A function with vector operations must be
+//! `#[simd]`, or else `#[inline(always)]` all the way up to one that is, closures too. Otherwise it
+//! is compiled for the baseline CPU and runs many times slower, with no warning. Hot loops are
+//! `#[inline(never)]` so that each has the registers to itself.
 
 use std::fmt;
 
@@ -96,6 +97,17 @@ pub(crate) fn block<const N: usize>(text: &[u8], at: usize) -> [u8; N] {
 #[inline(always)]
 pub(crate) fn load<S: Simd>(simd: S, text: &[u8], at: usize) -> u8x64<S> {
     u8x64::load_array(simd, block(text, at))
+}
+
+/// Asks for `text[at]` to be brought into cache; `at` may lie outside the text.
+#[inline(always)]
+pub(crate) fn prefetch(_text: &[u8], _at: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: Every x86-64 CPU has the instruction, and it never faults, whatever the address.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(_text.as_ptr().wrapping_add(_at).cast());
+    }
 }
 
 /// A word with its lowest `count` bits set; all of them from 64 on.

@@ -2,29 +2,25 @@
 
 use fearless_simd::prelude::*;
 
-/// Two ranges of bytes, each a first byte and a length.
+/// A range of bytes, given by the first and their number, and perhaps the digits.
 #[derive(Clone, Copy)]
 pub(crate) struct Cells {
     pub name: &'static str,
-    plain: (u8, u8),
-    letters: (u8, u8),
-    /// ORed into a byte before it is tried against `letters`: 0x20 admits upper case.
+    range: (u8, u8),
+    /// ORed into a byte before it is tried against `range`: 0x20 admits upper case.
     fold: u8,
+    has_digits: bool,
 }
 
 impl Cells {
-    pub const PRINTABLE: Self =
-        Self { name: "a printable ASCII character", plain: (b'!', 94), letters: (0, 0), fold: 0 };
-    pub const LETTERS: Self =
-        Self { name: "a letter", plain: (0, 0), letters: (b'a', 26), fold: 0x20 };
-    pub const HEX: Self =
-        Self { name: "a hex digit", plain: (b'0', 10), letters: (b'a', 6), fold: 0x20 };
+    pub const PRINTABLE: Self = Self { name: "a printable ASCII character", range: (b'!', 94), fold: 0, has_digits: false };
+    pub const LETTERS: Self = Self { name: "a letter", range: (b'a', 26), fold: 0x20, has_digits: false };
+    pub const HEX: Self = Self { name: "a hex digit", range: (b'a', 6), fold: 0x20, has_digits: true };
     pub const LOWER_HEX: Self = Self { name: "a lower-case hex digit", fold: 0, ..Self::HEX };
 
     #[inline(always)]
     pub fn holds(self, byte: u8) -> bool {
-        (byte.wrapping_sub(self.plain.0) < self.plain.1)
-            | ((byte | self.fold).wrapping_sub(self.letters.0) < self.letters.1)
+        ((byte | self.fold).wrapping_sub(self.range.0) < self.range.1) | (self.has_digits & byte.is_ascii_digit())
     }
 
     /// Has no early exit, so that the compiler turns it into vector code.
@@ -35,9 +31,11 @@ impl Cells {
 
     /// One bit for each byte, set where [`Self::holds`].
     #[inline(always)]
-    pub fn mask<S: Simd, V: SimdInt<S, Element = u8>>(self, bytes: V) -> u64 {
-        let plain = (bytes - self.plain.0).simd_lt(self.plain.1);
-        let letters = ((bytes | self.fold) - self.letters.0).simd_lt(self.letters.1);
-        (plain | letters).to_bitmask()
+    pub fn mask<S: Simd, V: SimdInt<S, Element = u8, Signed: SimdInt<S, Element = i8>>>(self, bytes: V) -> u64 {
+        // Moving a range down to -128 lets one signed comparison test both its ends.
+        let (first, length) = self.range;
+        let letters = ((bytes | self.fold) + 128u8.wrapping_sub(first)).cast_signed().simd_lt(i8::MIN + length as i8);
+        let digits = (bytes + (128 - b'0')).cast_signed().simd_lt(i8::MIN + 10);
+        if self.has_digits { letters | digits } else { letters }.to_bitmask()
     }
 }

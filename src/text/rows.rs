@@ -5,12 +5,17 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
+use fearless_simd_macros::simd;
 
 use super::{Cells, Count, Cursor, MAX_CASE_BYTES, Parsed, Stop, is_line_end};
-use crate::machine::{Machine, load, low_bits};
+use crate::machine::{Machine, block, load, low_bits, prefetch};
 
 /// How much of a large rectangle one thread checks at a time.
-const PART_BYTES: usize = 1 << 20;
+const PART_BYTES: usize = 2 << 20;
+
+/// While one case is solved, the text this far ahead comes in from memory.
+const PREFETCH_DISTANCE: usize = 12 << 10;
 
 /// Row `r` starts at `r * stride` and is followed by its line end, which matches no cell.
 #[derive(Clone, Copy)]
@@ -34,38 +39,53 @@ impl<'a> Rows<'a> {
         Self { text: &self.text[rows.start * self.stride..], rows: rows.len(), ..*self }
     }
 
+    /// Calls `visit` with each row's number and its `N` bytes from column `col`, whatever follows.
+    #[inline(always)]
+    pub fn for_each_block<const N: usize>(&self, col: usize, mut visit: impl FnMut(usize, &[u8; N])) {
+        // The first loop has no call in it, so its vector constants stay in registers.
+        let (mut row, mut at) = (0, col);
+        if let Some(last) = self.text.len().checked_sub(N) {
+            while row < self.rows && at <= last && let Some(bytes) = self.text[at..].first_chunk() {
+                prefetch(bytes, PREFETCH_DISTANCE);
+                visit(row, bytes);
+                (row, at) = (row + 1, at + self.stride);
+            }
+        }
+        for row in row..self.rows {
+            visit(row, &block(self.text, row * self.stride + col));
+        }
+    }
+
     /// If every line end is in place and the cells add up, each of the other bytes is a cell.
     #[inline(always)]
     fn is_tidy<S: Simd>(&self, simd: S, cells: Cells) -> bool {
         let bytes = self.bytes();
         let (blocks, rest) = bytes.as_chunks::<64>();
-        let mut count = (cells.mask(load(simd, self.text, blocks.len() * 64))
-            & low_bits(rest.len()))
-        .count_ones() as usize;
+        let last = cells.mask(load(simd, self.text, blocks.len() * 64)) & low_bits(rest.len());
+        let mut count = last.count_ones() as usize;
         for block in blocks {
-            count += cells.mask(load(simd, block, 0)).count_ones() as usize;
+            count += cells.mask(u8x64::load_array_ref(simd, block)).count_ones() as usize;
         }
-        let first_end = if self.stride - self.cols == 2 { b'\r' } else { b'\n' };
-        let mut misplaced = 0;
-        let mut rest = bytes;
-        while let Some((row, below)) = rest.split_at_checked(self.stride) {
-            misplaced |= (row[self.cols] ^ first_end) | (row[self.stride - 1] ^ b'\n');
-            rest = below;
+        // The last two bytes of each row, of which an LF covers only one.
+        let (mut misplaced, mut end) = (0, self.stride - 2);
+        while end < bytes.len().saturating_sub(1) {
+            misplaced |= u16::from_le_bytes([bytes[end], bytes[end + 1]]) ^ u16::from_le_bytes(*b"\r\n");
+            end += self.stride;
         }
-        misplaced == 0 && count == self.rows * self.cols
+        misplaced >> (8 * (self.cols + 2 - self.stride)) == 0 && count == self.rows * self.cols
+    }
+
+    #[simd]
+    #[inline(never)]
+    fn is_tidy_apart<S: Simd>(&self, simd: S, cells: Cells) -> bool {
+        self.is_tidy(simd, cells)
     }
 
     #[inline(never)]
     fn is_tidy_in_parts<S: Simd>(self, simd: S, machine: &Machine, cells: Cells) -> bool {
         let height = PART_BYTES.div_ceil(self.stride);
-        let parts = machine.map(self.rows.div_ceil(height), |(), part| {
-            let band = self.band(part * height..self.rows.min((part + 1) * height));
-            simd.vectorize(
-                #[inline(always)]
-                || band.is_tidy(simd, cells),
-            )
-        });
-        !parts.contains(&false)
+        let band = |part: usize| self.band(part * height..self.rows.min((part + 1) * height));
+        !machine.map(self.rows.div_ceil(height), |(), part| band(part).is_tidy_apart(simd, cells)).contains(&false)
     }
 }
 
@@ -91,7 +111,8 @@ impl<'a> Cursor<'a> {
         let grid = Rows { text, rows, cols, stride };
         if rows.saturating_mul(stride) <= text.len() {
             let is_tidy = match rows * stride {
-                ..=PART_BYTES => grid.is_tidy(simd, cells),
+                ..=256 => grid.is_tidy(simd, cells),
+                257..=PART_BYTES => grid.is_tidy_apart(simd, cells),
                 _ => grid.is_tidy_in_parts(simd, machine, cells),
             };
             if is_tidy {

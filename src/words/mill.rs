@@ -44,9 +44,7 @@ impl Search {
             }
         } else if side <= index::SIDE {
             self.index.build(simd, grid);
-            for word in words {
-                self.starts.push(self.index.find(simd, word));
-            }
+            self.index.find_all(simd, words, &mut self.starts);
         } else {
             self.starts.extend(large::search(machine, &mut self.index, grid, words.collect()));
         }

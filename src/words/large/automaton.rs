@@ -100,12 +100,17 @@ impl Automaton {
         self.dense += 1;
     }
 
+    /// The transition function, with what it reads most copied out so that it stays in registers.
     #[inline(always)]
-    pub fn next(&self, state: u32, cell: u8) -> u32 {
-        self.step(state, self.class_of[usize::from(cell)])
+    pub fn stepper(&self) -> impl Fn(u32, u8) -> u32 {
+        let (table, classes) = (&self.table[..], self.classes);
+        move |state, cell| {
+            let class = self.class_of[usize::from(cell)];
+            table.get(state as usize * classes + usize::from(class)).copied().unwrap_or_else(|| self.step(state, class))
+        }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn step(&self, mut state: u32, class: u8) -> u32 {
         while state >= self.dense {
             if let Some(child) =

@@ -3,6 +3,7 @@
 //! Neighbouring lines advance side by side, so that memory is read in order and their steps overlap
 //! in the CPU. Threads take different lines. Line ends send a line that wraps back to the root.
 
+use std::array::from_fn;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -15,8 +16,8 @@ const LETTERS_PER_PASS: usize = 1 << 24;
 const TABLE_SIZE: usize = 1 << 22;
 const BYTES_PER_PART: usize = 1 << 20;
 /// Rows lie far apart, and only so many can share the cache; columns are best taken in wide strips.
-const ROWS_ABREAST: usize = 8;
-const FEWEST_COLUMNS_ABREAST: usize = 512;
+const ROWS_ABREAST: usize = 4;
+const FEWEST_COLUMNS_ABREAST: usize = 1024;
 
 pub(super) fn search(band: &Band<'_>, mut queries: &[&Query<'_>]) {
     while !queries.is_empty() {
@@ -84,32 +85,38 @@ struct Sweep<'a> {
 
 impl Sweep<'_> {
     fn rows(&self, range: Range<usize>, stride: usize) {
-        let mut states = [0; ROWS_ABREAST];
-        let rows = range.len() / stride;
-        for col in range.start..range.start + stride {
-            for (row, state) in states[..rows].iter_mut().enumerate() {
-                let at = col + row * stride;
-                self.advance(state, at, self.text[at]);
+        let advance = self.advancer();
+        // Short of rows, the last is simply read more than once.
+        let starts: [usize; ROWS_ABREAST] = from_fn(|row| (range.start + row * stride).min(range.end - stride));
+        let (rows, mut states) = (starts.map(|start| &self.text[start..][..stride]), [0; ROWS_ABREAST]);
+        for col in 0..stride {
+            for (row, state) in states.iter_mut().enumerate() {
+                advance(state, starts[row] + col, rows[row][col]);
             }
         }
     }
 
     /// The lines that start at the offsets `starts` and go on in steps of `step`.
     fn columns(&self, starts: Range<usize>, step: usize) {
-        let mut states = vec![0; starts.len()];
+        let (advance, mut states) = (self.advancer(), vec![0; starts.len()]);
         for start in (starts.start..self.text.len()).step_by(step) {
             for (offset, (state, &cell)) in states.iter_mut().zip(&self.text[start..]).enumerate() {
-                self.advance(state, start + offset, cell);
+                advance(state, start + offset, cell);
             }
         }
     }
 
+    /// Moves a line's state over the cell at an offset.
     #[inline(always)]
-    fn advance(&self, state: &mut u32, at: usize, cell: u8) {
-        *state = self.automaton.next(*state, cell);
-        let first = &self.first[*state as usize];
-        if at < first.load(Relaxed) {
-            first.fetch_min(at, Relaxed);
+    fn advancer(&self) -> impl Fn(&mut u32, usize, u8) {
+        let (next, first) = (self.automaton.stepper(), self.first);
+        move |state, at, cell| {
+            *state = next(*state, cell);
+            let first = &first[*state as usize];
+            if at < first.load(Relaxed) {
+                std::hint::cold_path();
+                first.fetch_min(at, Relaxed);
+            }
         }
     }
 }

@@ -73,23 +73,18 @@ impl Band<'_> {
     }
 
     fn search(&self, index: &mut Index, rarity: &Rarity, queries: &[&Query<'_>]) {
-        let mut left = Vec::new();
-        let mut by_tiles = queries;
+        let mut rest = queries;
         let (long, short): (Vec<_>, Vec<_>);
         if !tiles::is_cheaper(self.grid, queries.len()) {
             let shortest = rarity.letters_to_tell(queries.len());
             (long, short) = queries.iter().partition(|query| query.word.len() >= shortest);
-            if prefixes::search(self, rarity, &long).is_err() {
-                left = long;
+            if prefixes::search(self, rarity, &long).is_ok() {
+                rest = &short;
             }
-            by_tiles = &short;
         }
-        if !tiles::is_cheaper(self.grid, by_tiles.len())
-            || tiles::search(self, index, rarity, by_tiles).is_err()
-        {
-            left.extend(by_tiles);
+        if !tiles::is_cheaper(self.grid, rest.len()) || tiles::search(self, index, rarity, rest).is_err() {
+            lines::search(self, rest);
         }
-        lines::search(self, &left);
     }
 }
 

@@ -4,18 +4,26 @@
 //! holds the hash of every word's first letters, forwards and backwards, which covers the other
 //! four directions. The rare hits are looked up and verified. Directions are plain offsets into the
 //! text, so rows are read in order; a line that crosses a line end just fails to verify.
+//!
+//! Where all words are longer than a key, the filter also holds the keys that start at their second
+//! letters, third letters and so on. With `n` keys a word, only every `n`th row need be probed for
+//! the three directions that cross rows.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u32x16};
+use fearless_simd::{dispatch, u8x64, u32x16};
+use fearless_simd_macros::simd;
 
 use super::{Band, GaveUp, Query, Rarity};
 use crate::machine::load;
 use crate::words::Direction;
 
 const BYTES_PER_PART: usize = 1 << 18;
+const BATCH: usize = 256;
+const WIDEST_SPACING: usize = 6;
+const MOST_SPACED_KEYS: usize = 1 << 17;
 const MULTIPLIER: u32 = 0x9e37_79b1;
 /// What looking up a hit costs, in verified letters; each byte of the grid allows `WORK_PER_BYTE`.
 const WORK_PER_HIT: usize = 4;
@@ -23,14 +31,15 @@ const WORK_PER_BYTE: usize = 4;
 
 struct PrefixIndex<'a> {
     queries: &'a [&'a Query<'a>],
-    /// How many first letters are hashed.
+    /// The letters in a key, and the keys for each word and way of reading it.
     length: usize,
+    spacing: usize,
     /// Three bits for each key, all in the word that the hash's top bits pick.
     filter: Vec<u32>,
     shift: u32,
     /// Where each filter word's keys start in `keys`.
     buckets: Vec<u32>,
-    /// A hash, and twice the query's index, plus one if the letters are read backwards.
+    /// A hash and its number, which counts queries, then places in the word, then the two ways.
     keys: Vec<(u32, u32)>,
 }
 
@@ -40,7 +49,12 @@ pub(super) fn search(
     queries: &[&Query<'_>],
 ) -> Result<(), GaveUp> {
     let Some(shortest) = queries.iter().map(|query| query.word.len()).min() else { return Ok(()) };
-    let index = PrefixIndex::new(queries, shortest.min(rarity.letters_to_tell(queries.len() * 32)));
+    // More keys pay while they stay selective, fit the cache, and are few beside the cells.
+    let most_keys = MOST_SPACED_KEYS.min(band.grid.bytes().len() / 256);
+    let pays = |&spacing: &usize| 2 * spacing * queries.len() <= most_keys && rarity.letters_to_tell(2 * spacing * queries.len()) + spacing <= shortest + 1;
+    let spacing = (2..=WIDEST_SPACING).rev().find(pays).unwrap_or(1);
+    let length = rarity.letters_to_tell(32 * spacing * queries.len()).min(shortest + 1 - spacing);
+    let index = PrefixIndex::new(queries, length, spacing);
     let (size, gave_up) = (band.grid.bytes().len(), AtomicBool::new(false));
     band.machine.map(size.div_ceil(BYTES_PER_PART), |(), part| {
         let range = part * BYTES_PER_PART..size.min((part + 1) * BYTES_PER_PART);
@@ -60,15 +74,51 @@ fn filter_bits<S: Simd>(hash: u32x16<S>) -> u32x16<S> {
     (one << (stirred >> 27)) | (one << (stirred >> 22 & 31)) | (one << (stirred >> 17 & 31))
 }
 
+#[inline(always)]
+fn mix<S: Simd>(hashes: &mut [u32x16<S>; 4], cells: u8x64<S>) {
+    let cells: u32x16<S> = cells.bitcast();
+    for (phase, hash) in hashes.iter_mut().enumerate() {
+        *hash = (*hash + (cells >> (8 * phase as u32) & 31)) * MULTIPLIER;
+    }
+}
+
+/// Hashing is vector work and probing is not, so each runs over a batch of lines on its own.
+struct Batch {
+    hashes: [u32; BATCH],
+    /// Which filter word to test, and which bits of it.
+    words: [u32; BATCH],
+    bits: [u32; BATCH],
+    /// The slots that passed.
+    hits: [u8; BATCH],
+}
+
+impl Batch {
+    /// Returns the number of hits.
+    #[simd]
+    #[inline(never)]
+    fn probe<S: Simd>(&mut self, _simd: S, filter: &[u32]) -> usize {
+        let Some(last) = filter.len().checked_sub(1) else { return 0 };
+        let mut hits = 0;
+        for group in 0..BATCH / 16 {
+            for slot in 16 * group..16 * (group + 1) {
+                if self.bits[slot] & !filter[self.words[slot] as usize & last] == 0 {
+                    std::hint::cold_path();
+                    self.hits[hits % BATCH] = slot as u8;
+                    hits += 1;
+                }
+            }
+        }
+        hits
+    }
+}
+
 impl<'a> PrefixIndex<'a> {
-    fn new(queries: &'a [&'a Query<'a>], length: usize) -> Self {
-        let mix = |hash: u32, letter: &u8| {
+    fn new(queries: &'a [&'a Query<'a>], length: usize, spacing: usize) -> Self {
+        let add = |hash: u32, letter: &u8| {
             hash.wrapping_add(u32::from(letter & 31)).wrapping_mul(MULTIPLIER)
         };
-        let hashes = Vec::from_iter(queries.iter().flat_map(|query| {
-            let letters = query.word[..length].iter();
-            [letters.clone().fold(0, mix), letters.rev().fold(0, mix)]
-        }));
+        let pieces = queries.iter().flat_map(|query| query.word.windows(length).take(spacing));
+        let hashes = Vec::from_iter(pieces.flat_map(|piece| [piece.iter().fold(0, add), piece.iter().rfold(0, add)]));
         let size = hashes.len().next_power_of_two().max(64);
         let shift = 32 - size.ilog2();
         let (mut filter, mut buckets) = (vec![0; size], vec![0; size + 1]);
@@ -90,50 +140,71 @@ impl<'a> PrefixIndex<'a> {
             *slot -= 1;
             keys[*slot as usize] = (hash, key as u32);
         }
-        Self { queries, length, filter, shift, buckets, keys }
+        Self { queries, length, spacing, filter, shift, buckets, keys }
     }
 
-    #[inline(always)]
     fn scan<S: Simd>(&self, simd: S, band: &Band<'_>, range: Range<usize>) -> Result<(), GaveUp> {
         let (text, stride) = (band.grid.bytes(), band.grid.stride);
-        let (budget, mut work) = (range.len() * WORK_PER_BYTE + 64, 0);
-        let last_word = self.filter.len().checked_sub(1).ok_or(GaveUp)?;
-        for at in range.step_by(64) {
-            for (direction, step) in [1, stride + 1, stride, stride - 1].into_iter().enumerate() {
-                // Lane `i` of `hashes[phase]` belongs to the cell at `at + 4 * i + phase`.
-                let mut hashes = [u32x16::splat(simd, 0); 4];
-                for letter in 0..self.length {
-                    let cells: u32x16<S> = load(simd, text, at + letter * step).bitcast();
-                    for (phase, hash) in hashes.iter_mut().enumerate() {
-                        *hash = (*hash + (cells >> (8 * phase as u32) & 31)) * MULTIPLIER;
-                    }
+        let (budget, mut work) = (range.len() * WORK_PER_BYTE + BATCH, 0);
+        let mut batch = Batch { hashes: [0; BATCH], words: [0; BATCH], bits: [0; BATCH], hits: [0; BATCH] };
+        for (direction, step) in [1, stride + 1, stride, stride - 1].into_iter().enumerate() {
+            let mut at = range.start;
+            loop {
+                // Any `spacing` steps along a line touch the first `step` bytes of some period.
+                let period = step * self.spacing;
+                if at % period >= step && step >= BATCH {
+                    at = at.next_multiple_of(period);
                 }
-                let mut hits = 0;
-                for (phase, &hash) in hashes.iter().enumerate() {
-                    let mut words = (hash >> self.shift).to_array();
-                    for word in &mut words {
-                        *word = self.filter[*word as usize & last_word];
-                    }
-                    let missing = !u32x16::load_array(simd, words) & filter_bits(hash);
-                    hits |= missing.simd_eq(0).to_bitmask() << (16 * phase);
+                if at >= range.end {
+                    break;
                 }
-                while hits != 0 {
-                    let (phase, lane) =
-                        (hits.trailing_zeros() as usize / 16, hits.trailing_zeros() as usize % 16);
-                    work += self.look_up(
-                        band,
-                        hashes[phase].as_slice()[lane],
-                        at + 4 * lane + phase,
-                        direction,
-                    );
+                self.hash(simd, &text[at..], step, &mut batch);
+                let hits = batch.probe(simd, &self.filter);
+                for &slot in &batch.hits[..hits] {
+                    let slot = usize::from(slot);
+                    let cell = at + slot / 64 * 64 + slot % 16 * 4 + slot / 16 % 4;
+                    work += self.look_up(band, batch.hashes[slot], cell, direction);
                     if work > budget {
                         return Err(GaveUp);
                     }
-                    hits &= hits - 1;
                 }
+                at += BATCH;
             }
         }
         Ok(())
+    }
+
+    /// Hashes the lines from the first `BATCH` bytes. Within each 64 slots, slot `16 * phase + i`
+    /// belongs to byte `4 * i + phase`, since a vector of bytes is read as one of words.
+    #[simd]
+    #[inline(never)]
+    fn hash<S: Simd>(&self, simd: S, text: &[u8], step: usize, batch: &mut Batch) {
+        for at in (0..BATCH).step_by(64) {
+            let mut hashes = [u32x16::splat(simd, 0); 4];
+            for letter in 0..self.length {
+                let Some(cells) = text.get(at + letter * step..).and_then(<[u8]>::first_chunk) else {
+                    hashes = self.hash_near_end(simd, text, at, step);
+                    break;
+                };
+                mix(&mut hashes, u8x64::load_array_ref(simd, cells));
+            }
+            for (phase, hash) in hashes.into_iter().enumerate() {
+                let slots = at + 16 * phase..at + 16 * (phase + 1);
+                hash.store_slice(&mut batch.hashes[slots.clone()]);
+                (hash >> self.shift).store_slice(&mut batch.words[slots.clone()]);
+                filter_bits(hash).store_slice(&mut batch.bits[slots]);
+            }
+        }
+    }
+
+    #[simd]
+    #[cold]
+    fn hash_near_end<S: Simd>(&self, simd: S, text: &[u8], at: usize, step: usize) -> [u32x16<S>; 4] {
+        let mut hashes = [u32x16::splat(simd, 0); 4];
+        for letter in 0..self.length {
+            mix(&mut hashes, load(simd, text, at + letter * step));
+        }
+        hashes
     }
 
     /// Verifies the words that begin like the line from `at`. Returns the work that took.
@@ -146,10 +217,12 @@ impl<'a> PrefixIndex<'a> {
         {
             work += 1;
             if key_hash == hash {
-                let (query, is_backward) = (self.queries[key as usize / 2], key as usize % 2);
+                let (piece, is_backward) = (key as usize / 2, key as usize % 2);
+                let (query, place) = (self.queries[piece / self.spacing], piece % self.spacing);
                 let cell = (at / band.grid.stride, at % band.grid.stride);
-                let first = Direction::ALL[direction].walk(cell, is_backward * (self.length - 1));
-                work += band.verify(query, first, Direction::ALL[direction + 4 * is_backward]);
+                let piece_start = Direction::ALL[direction].walk(cell, is_backward * (self.length - 1));
+                let way = Direction::ALL[direction + 4 * is_backward];
+                work += band.verify(query, way.opposite().walk(piece_start, place), way);
             }
         }
         work
