@@ -75,12 +75,7 @@ impl<'a> Input<'a> {
 
     /// The length of the text, if that is known beforehand.
     pub fn size(&self) -> Option<u64> {
-        let bytes = match &self.body {
-            Body::Bytes(bytes) => &bytes[..],
-            Body::Mapped(map, _) => map,
-            _ => return None,
-        };
-        (!is_encoded(bytes)).then_some(bytes.len() as u64)
+        self.body.bytes().filter(|bytes| !is_encoded(bytes)).map(|bytes| bytes.len() as u64)
     }
 
     fn from_file(name: String, file: io::Result<File>) -> Result<Self, Error> {
@@ -92,30 +87,50 @@ impl<'a> Input<'a> {
 
     /// With `strict`, a byte-order mark is left in for the parser to refuse.
     pub(super) fn source(&mut self, strict: bool) -> io::Result<Source<'_>> {
-        let is_plain = self.size().is_some();
-        let (reader, pipe): (Box<dyn Read>, _) = match &mut self.body {
-            Body::Bytes(bytes) => match is_plain {
-                true => return Ok(Source::slice(bytes, None)),
-                false => (Box::new(&bytes[..]), None),
-            },
-            Body::Mapped(map, _) if is_plain => return Ok(Source::slice(map, Some(map))),
-            Body::Mapped(_, file) => (Box::new(&*file), None),
-            Body::Unmappable(file) => (Box::new(&*file), Some(&*file)),
-            Body::Reader(reader) => (Box::new(reader), None),
-        };
-        let mut text = unpack(reader)?;
-        if !strict {
-            text = Box::new(
-                DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(text),
-            );
+        if self.size().is_some() {
+            return Ok(match &self.body {
+                Body::Mapped(map, _) => Source::slice(map, Some(map)),
+                body => Source::slice(body.bytes().unwrap_or_default(), None),
+            });
         }
-        Ok(Source::Stream(Stream::new(text, pipe)))
+        let (reader, pipe) = self.body.reader();
+        let text = unpack(reader)?;
+        Ok(Source::Stream(Stream::new(if strict { text } else { transcode(text) }, pipe)))
+    }
+
+    /// The input as a plain stream, unpacked and transcoded if it `decodes`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn text(&mut self, decodes: bool) -> io::Result<Box<dyn Read + '_>> {
+        let is_plain = self.size().is_some();
+        let (reader, _) = self.body.reader();
+        if decodes && !is_plain { unpack(reader).map(transcode) } else { Ok(reader) }
     }
 }
 
 impl Body<'_> {
+    fn bytes(&self) -> Option<&[u8]> {
+        match self {
+            Self::Bytes(bytes) => Some(bytes),
+            Self::Mapped(map, _) => Some(map),
+            _ => None,
+        }
+    }
+
+    /// The bytes as a stream, and the file behind it if reading may have to wait.
+    fn reader(&mut self) -> (Box<dyn Read + '_>, Option<&File>) {
+        match self {
+            Self::Bytes(bytes) => (Box::new(&bytes[..]), None),
+            Self::Mapped(_, file) => (Box::new(&*file), None),
+            Self::Unmappable(file) => (Box::new(&*file), Some(&*file)),
+            Self::Reader(reader) => (Box::new(reader), None),
+        }
+    }
+
     fn of(mut file: File) -> io::Result<Self> {
         let metadata = file.metadata()?;
+        if metadata.is_dir() {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
         // Files under /proc claim to be empty.
         if !metadata.is_file() || metadata.len() == 0 {
             return Ok(Self::Unmappable(file));
@@ -156,6 +171,10 @@ fn unpack<'a>(mut reader: Box<dyn Read + 'a>) -> io::Result<Box<dyn Read + 'a>> 
         (_, true) => Box::new(Unpacking("zstd", zstd::Decoder::new(whole)?)),
         _ => Box::new(whole),
     })
+}
+
+fn transcode<'a>(reader: Box<dyn Read + 'a>) -> Box<dyn Read + 'a> {
+    Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader))
 }
 
 /// Names the archive format in a decoder's errors, which alone say little.

@@ -5,6 +5,8 @@
 //! step writes into the answers.
 
 mod carry;
+#[cfg(feature = "cli")]
+mod checksum;
 mod chunks;
 mod input;
 mod ledger;
@@ -13,6 +15,8 @@ mod opening;
 mod pipeline;
 mod source;
 
+#[cfg(feature = "cli")]
+pub(crate) use checksum::checksum;
 pub(crate) use chunks::Chunks;
 pub use input::Input;
 pub(crate) use numbering::frame_answers;

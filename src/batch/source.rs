@@ -10,7 +10,7 @@ use memmap2::Mmap;
 const RELEASE_BYTES: usize = 8 << 20;
 
 pub(super) enum Source<'a> {
-    Slice { rest: &'a [u8], map: Option<&'a Mmap>, passed: usize, released: usize },
+    Slice { rest: &'a [u8], map: Option<&'a Mmap>, released: usize },
     Stream(Stream<'a>),
 }
 
@@ -25,7 +25,7 @@ pub(super) enum Edge {
 
 impl<'a> Source<'a> {
     pub fn slice(rest: &'a [u8], map: Option<&'a Mmap>) -> Self {
-        Self::Slice { rest, map, passed: 0, released: 0 }
+        Self::Slice { rest, map, released: 0 }
     }
 
     /// The next `size` bytes, or fewer at an edge.
@@ -56,12 +56,11 @@ impl<'a> Source<'a> {
     pub fn give_back(&mut self, text: Cow<'_, [u8]>, read: usize) {
         match (self, text) {
             (Self::Stream(stream), Cow::Owned(buffer)) => stream.recycle(buffer),
-            (Self::Slice { map: Some(map), passed, released, .. }, _) => {
-                *passed = read;
-                if *passed - *released >= RELEASE_BYTES {
-                    release(map, *released, *passed - *released);
-                    *released = *passed;
-                }
+            (Self::Slice { map: Some(map), released, .. }, _)
+                if read >= *released + RELEASE_BYTES =>
+            {
+                release(map, *released, read - *released);
+                *released = read;
             }
             _ => {}
         }
@@ -69,7 +68,7 @@ impl<'a> Source<'a> {
 }
 
 #[cfg(unix)]
-fn release(map: &Mmap, start: usize, length: usize) {
+pub(super) fn release(map: &Mmap, start: usize, length: usize) {
     // SAFETY: The map is a shared, read-only view of a file, so a released page reads the same
     // when it is touched again. A refusal costs only memory.
     let _ =
@@ -77,7 +76,7 @@ fn release(map: &Mmap, start: usize, length: usize) {
 }
 
 #[cfg(not(unix))]
-fn release(_: &Mmap, _: usize, _: usize) {}
+pub(super) fn release(_: &Mmap, _: usize, _: usize) {}
 
 pub(super) struct Stream<'a> {
     reader: Box<dyn Read + 'a>,

@@ -1,14 +1,17 @@
 //! Flags and value syntaxes that several commands share.
 
+use std::fmt::Display;
 use std::hash::{BuildHasher, RandomState};
 use std::num::NonZero;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 use crate::generate::Profile;
+use crate::judge::Limits;
 use crate::text::printable;
 use crate::{Error, Input, Options, Problem, SimdLevel};
 
@@ -34,6 +37,53 @@ impl SolverFlags {
             ..Options::default()
         }
     }
+
+    /// The flags that were given, to pass on.
+    pub fn to_flags(&self) -> impl Iterator<Item = String> {
+        [flag("problem", self.problem), flag("threads", self.threads), flag("simd", self.simd)]
+            .into_iter()
+            .flatten()
+    }
+}
+
+/// What a program under test may use.
+#[derive(clap::Args)]
+pub(super) struct LimitFlags {
+    /// CPU time; twice that and a second is the limit by the clock [default: 2s]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    time_limit: Option<Duration>,
+    /// Resident memory, which the stack may nearly fill [default: 1GiB]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    memory_limit: Option<u64>,
+    /// Bytes of output [default: 64MiB, or more for a large test]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    output_limit: Option<u64>,
+}
+
+impl LimitFlags {
+    pub fn limits(&self) -> Limits {
+        Limits::new(
+            self.time_limit.unwrap_or(Duration::from_secs(2)),
+            self.memory_limit.unwrap_or(1 << 30),
+            self.output_limit,
+        )
+    }
+
+    /// The flags that were given, to pass on.
+    pub fn to_flags(&self) -> impl Iterator<Item = String> {
+        let seconds = self.time_limit.map(|time| time.as_secs_f64());
+        [
+            flag("time-limit", seconds),
+            flag("memory-limit", self.memory_limit),
+            flag("output-limit", self.output_limit),
+        ]
+        .into_iter()
+        .flatten()
+    }
+}
+
+fn flag(name: &str, value: Option<impl Display>) -> Option<String> {
+    value.map(|value| format!("--{name}={value}"))
 }
 
 impl ValueEnum for SimdLevel {
@@ -89,6 +139,16 @@ pub(super) fn fresh_seed() -> u64 {
 pub(super) fn size(text: &str) -> Result<u64, String> {
     parse_size::parse_size(text)
         .map_err(|cause| format!("{cause}; expected a size such as 500MB or 2GiB"))
+}
+
+/// Such as `500ms` or `2m`; a bare number is in seconds.
+pub(super) fn duration(text: &str) -> Result<Duration, String> {
+    match humantime::parse_duration(text)
+        .or_else(|_| humantime::parse_duration(&format!("{text}s")))
+    {
+        Ok(time) if !time.is_zero() => Ok(time),
+        _ => Err("expected a time above zero, such as 500ms, 2s or 10m".into()),
+    }
 }
 
 /// `N`, or `A-B` with both ends included.

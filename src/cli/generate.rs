@@ -5,10 +5,10 @@ use std::num::NonZero;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::ArgGroup;
 
-use super::args::{self, fresh_seed, is_standard};
+use super::args::{self, fresh_seed};
 use super::output::{NO_INPUTS, Output};
 use super::report::{self, Progress};
 use crate::Problem;
@@ -102,15 +102,9 @@ pub(super) fn run(args: Args) -> Result<u8> {
 }
 
 fn write_file(args: &Args, profile: &Profile, generator: &Generator) -> Result<()> {
-    let is_stdout = |path: Option<&Path>| path.is_none_or(is_standard);
-    let mut input = Output::create(args.output.as_deref(), NO_INPUTS)?;
-    let mut answers =
-        args.answers.as_deref().map(|path| Output::create(Some(path), NO_INPUTS)).transpose()?;
-    let share_stdout = is_stdout(args.output.as_deref()) && is_stdout(args.answers.as_deref());
-    ensure!(
-        !answers.as_ref().is_some_and(|answers| share_stdout || answers.collides_with(&input)),
-        "the input and the answers need different files"
-    );
+    let path = args.output.as_deref().unwrap_or(Path::new("-"));
+    let (input, mut answers) = Output::create_pair(Some(path), args.answers.as_deref(), NO_INPUTS)?;
+    let mut input = input.context("the input has nowhere to go")?;
 
     let cases = match (args.cases, args.size) {
         (Some(cases), _) => cases.get(),

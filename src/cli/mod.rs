@@ -1,18 +1,24 @@
 //! The command line: one file for each command.
 
 mod args;
+mod bench;
+mod check;
 mod files;
 mod generate;
+mod manual;
 mod output;
 mod report;
+mod show;
 mod signals;
 mod solve;
+mod stress;
+mod sweep;
 mod validate;
 
 use std::io;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::Error;
 
@@ -32,16 +38,50 @@ enum Command {
     Solve(solve::Args),
     Gen(generate::Args),
     Validate(validate::Args),
+    Check(check::Args),
+    Sweep(sweep::Args),
+    Stress(stress::Args),
+    Show(show::Args),
+    Bench(bench::Args),
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Example:\n  glyphmill completions bash > ~/.local/share/bash-completion/completions/glyphmill"
+    )]
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    #[command(after_help = "Example:\n  glyphmill man > ~/.local/share/man/man1/glyphmill.1")]
+    Man,
+    /// For `bench`: only read standard input
+    #[command(hide = true)]
+    Read(args::SolverFlags),
+    /// For `sweep`, `stress` and `bench`: run programs on request
+    #[command(hide = true)]
+    Supervise,
 }
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
-    signals::install();
+    // The supervisor handles signals itself, as it has children to end first.
+    if !matches!(command, Command::Supervise) {
+        signals::install();
+    }
     let status = match command {
         Command::Solve(args) => solve::run(args),
         Command::Gen(args) => generate::run(args),
         Command::Validate(args) => validate::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Sweep(args) => sweep::run(args),
+        Command::Stress(args) => stress::run(args),
+        Command::Show(args) => show::run(args),
+        Command::Bench(args) => bench::run(args),
+        Command::Completions { shell } => manual::completions(Cli::command(), shell),
+        Command::Man => manual::man(Cli::command()),
+        Command::Read(flags) => bench::read(&flags),
+        Command::Supervise => crate::judge::supervisor::serve().map(|()| 0),
     };
     ExitCode::from(status.unwrap_or_else(|fault| match fault.downcast_ref() {
         Some(Error::Write(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => 0,

@@ -6,12 +6,14 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use tempfile::NamedTempFile;
 
 use super::args::is_standard;
 use super::signals::RemoveOnSignal;
 use crate::machine::widen_pipe;
+
+const STDOUT: &str = "standard output";
 
 pub(super) struct Output {
     name: String,
@@ -29,10 +31,7 @@ impl Output {
     /// Opens `path`, or standard output for none or `-`. Refuses to overwrite one of `inputs`.
     pub fn create(path: Option<&Path>, inputs: &[impl AsRef<Path>]) -> Result<Self> {
         let Some(path) = path.filter(|path| !is_standard(path)) else {
-            return Ok(Self {
-                name: "standard output".into(),
-                sink: direct(io::stdout().as_fd())?,
-            });
+            return Ok(Self { name: STDOUT.into(), sink: direct(io::stdout().as_fd())? });
         };
         let name = path.display().to_string();
         let existing = fs::metadata(path).ok();
@@ -53,9 +52,27 @@ impl Output {
         Self::create(Some(path), NO_INPUTS)?.finish_with(bytes)
     }
 
-    /// Whether both would replace the same file.
-    pub fn collides_with(&self, other: &Self) -> bool {
-        matches!((&self.sink, &other.sink), (Sink::Draft { target, .. }, Sink::Draft { target: other, .. }) if target == other)
+    /// Opens the outputs that are named, and refuses one place for both.
+    pub fn create_pair(
+        first: Option<&Path>,
+        second: Option<&Path>,
+        inputs: &[impl AsRef<Path>],
+    ) -> Result<(Option<Self>, Option<Self>)> {
+        let create =
+            |path: Option<&Path>| path.map(|path| Self::create(Some(path), inputs)).transpose();
+        let (first, second) = (create(first)?, create(second)?);
+        if let (Some(first), Some(second)) = (&first, &second) {
+            let is_shared = match (&first.sink, &second.sink) {
+                (Sink::Draft { target, .. }, Sink::Draft { target: other, .. }) => target == other,
+                _ => first.is_stdout() && second.is_stdout(),
+            };
+            ensure!(!is_shared, "two outputs cannot both go to {}", first.name);
+        }
+        Ok((first, second))
+    }
+
+    pub fn is_stdout(&self) -> bool {
+        self.name == STDOUT
     }
 
     pub fn is_terminal(&self) -> bool {

@@ -31,6 +31,13 @@ pub(super) fn note(text: impl Display) {
     tell(format_args!("{NOTE}note{NOTE:#}: {}", printable(&text.to_string())));
 }
 
+/// Says what takes the time, to someone who is watching.
+pub(super) fn status(text: impl Display) {
+    if io::stderr().is_terminal() {
+        tell(text);
+    }
+}
+
 /// Prints a fault after `label`, with the offending text if it lies in an input.
 pub(super) fn fault(label: &str, fault: &anyhow::Error) {
     tell(format_args!("{BAD}{label}{BAD:#}: {}", printable(&format!("{fault:#}"))));
@@ -45,6 +52,42 @@ pub(super) fn fault(label: &str, fault: &anyhow::Error) {
             "",
             width = line.len()
         ));
+    }
+}
+
+/// Columns of text, which may be styled.
+pub(super) struct Table {
+    /// This many columns are aligned left, and the rest right.
+    left_columns: usize,
+    rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    pub fn new(left_columns: usize, headings: impl IntoIterator<Item = String>) -> Self {
+        Self { left_columns, rows: vec![Vec::from_iter(headings)] }
+    }
+
+    pub fn push(&mut self, row: impl IntoIterator<Item = String>) {
+        self.rows.push(Vec::from_iter(row));
+    }
+}
+
+impl Display for Table {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let width = |cell: &str| {
+            anstream::adapter::strip_str(cell).map(|text| text.chars().count()).sum::<usize>()
+        };
+        let widest =
+            |column: usize| self.rows.iter().map(|row| width(&row[column])).max().unwrap_or(0);
+        let widths = Vec::from_iter((0..self.rows[0].len()).map(widest));
+        let pad = |(column, cell): (usize, &String)| {
+            let gap = " ".repeat(widths[column] - width(cell));
+            if column < self.left_columns { format!("{cell}{gap}") } else { format!("{gap}{cell}") }
+        };
+        let line = |row: &Vec<String>| {
+            Vec::from_iter(row.iter().enumerate().map(pad)).join("   ").trim_end().to_owned()
+        };
+        f.write_str(&Vec::from_iter(self.rows.iter().map(line)).join("\n"))
     }
 }
 

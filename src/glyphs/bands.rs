@@ -53,7 +53,7 @@ impl Survey {
 
     /// Sorts the shapes of the band just surveyed, which starts at row `top`.
     fn band(&self, top: usize, is_last: bool, with_bounds: bool) -> Band {
-        let first_runs = if top == 0 { 0 } else { count_runs(self.bitmap.row(0)) };
+        let first_runs = if top == 0 { 0 } else { self.bitmap.count_runs(0) };
         let last_runs = if is_last { &[] } else { self.tracer.last_runs() };
         let glyph = |shape: usize| {
             let mut glyph = self.glyph(shape);
@@ -82,11 +82,6 @@ impl Survey {
             .for_each(|shape| finished.add(glyph(shape), with_bounds));
         Band { finished, open, seams }
     }
-}
-
-fn count_runs(row: &[u64]) -> u32 {
-    let carries = std::iter::once(0).chain(row.iter().map(|word| word >> 63));
-    row.iter().zip(carries).map(|(word, carry)| (word & !(word << 1 | carry)).count_ones()).sum()
 }
 
 #[inline(never)]

@@ -174,6 +174,15 @@ impl Bitmap {
         &mut self.words_mut()[range]
     }
 
+    pub(super) fn count_runs(&self, row: usize) -> u32 {
+        let carries = std::iter::once(0).chain(self.row(row).iter().map(|word| word >> 63));
+        self.row(row)
+            .iter()
+            .zip(carries)
+            .map(|(word, carry)| (word & !(word << 1 | carry)).count_ones())
+            .sum()
+    }
+
     /// Calls `visit` with the row and columns of each black run, in reading order.
     #[inline(always)]
     pub(super) fn for_each_run(&self, mut visit: impl FnMut(usize, Range<usize>)) {

@@ -71,12 +71,17 @@ impl Scanner {
                 if self.list.len() < count + 64 {
                     self.list.resize(2 * count + 128, Event::default());
                 }
-                let (word, list, mut added) = (busy.trailing_zeros() as usize, &mut self.list[count..][..64], 0);
-                let (mut events, starts, in_lower) = (block.events[word], block.links[word], block.in_lower[word]);
+                let (word, list, mut added) =
+                    (busy.trailing_zeros() as usize, &mut self.list[count..][..64], 0);
+                let (mut events, starts, in_lower) =
+                    (block.events[word], block.links[word], block.in_lower[word]);
                 while events != 0 {
                     let bit = events.trailing_zeros();
-                    let before = block.links_before[word].wrapping_add((starts & ((1 << bit) - 1)).count_ones());
-                    list[added % 64] = Event(before << 2 | ((starts >> bit & 1) << 1 | in_lower >> bit & 1) as u32);
+                    let before = block.links_before[word]
+                        .wrapping_add((starts & ((1 << bit) - 1)).count_ones());
+                    list[added % 64] = Event(
+                        before << 2 | ((starts >> bit & 1) << 1 | in_lower >> bit & 1) as u32,
+                    );
                     added += 1;
                     events &= events - 1;
                 }
@@ -101,7 +106,12 @@ struct Block {
 
 impl Default for Block {
     fn default() -> Self {
-        Self { events: [0; BLOCK], links: [0; BLOCK], in_lower: [0; BLOCK], links_before: [0; BLOCK] }
+        Self {
+            events: [0; BLOCK],
+            links: [0; BLOCK],
+            in_lower: [0; BLOCK],
+            links_before: [0; BLOCK],
+        }
     }
 }
 
@@ -114,11 +124,13 @@ impl Block {
         let (first, lanes) = (first - bitmap.stride(), S::u64s::LEN);
         let span = length.next_multiple_of(lanes).min(BLOCK);
         const { assert!(SLACK >= S::u64s::LEN) };
-        let (upper_words, lower_words) = (&uppers[first - 1..][..=span], &lowers[first - 1..][..=span]);
+        let (upper_words, lower_words) =
+            (&uppers[first - 1..][..=span], &lowers[first - 1..][..=span]);
         let (mut busy, mut whole_spurs) = (0, S::mask64s::splat(simd, false));
         let mut at = 0;
         while at + lanes <= span {
-            let (upper, lower) = (Words::load(simd, upper_words, at), Words::load(simd, lower_words, at));
+            let (upper, lower) =
+                (Words::load(simd, upper_words, at), Words::load(simd, lower_words, at));
             whole_spurs |= (upper.before ^ lower.before).simd_eq(u64::MAX);
             let links = upper.before & lower.before;
             let carries = (upper.carry(links), lower.carry(links));
@@ -127,11 +139,16 @@ impl Block {
         }
         if whole_spurs.any_true() {
             for at in (0..span).step_by(lanes) {
-                let (upper, lower) = (Words::load(simd, upper_words, at), Words::load(simd, lower_words, at));
+                let (upper, lower) =
+                    (Words::load(simd, upper_words, at), Words::load(simd, lower_words, at));
                 if (upper.before ^ lower.before).simd_eq(u64::MAX).any_true() {
                     let count = lanes.min(length - at);
-                    let carries = (carries(simd, uppers, lowers, first + at, count), carries(simd, lowers, uppers, first + at, count));
-                    busy = busy & !(low_bits(lanes) << at) | self.mark::<S>(at, &upper, &lower, carries) << at;
+                    let carries = (
+                        carries(simd, uppers, lowers, first + at, count),
+                        carries(simd, lowers, uppers, first + at, count),
+                    );
+                    busy = busy & !(low_bits(lanes) << at)
+                        | self.mark::<S>(at, &upper, &lower, carries) << at;
                 }
             }
         }
@@ -139,7 +156,13 @@ impl Block {
     }
 
     #[inline(always)]
-    fn mark<S: Simd>(&mut self, at: usize, upper: &Words<S>, lower: &Words<S>, carries: (S::u64s, S::u64s)) -> u64 {
+    fn mark<S: Simd>(
+        &mut self,
+        at: usize,
+        upper: &Words<S>,
+        lower: &Words<S>,
+        carries: (S::u64s, S::u64s),
+    ) -> u64 {
         let links = Words { here: upper.here & lower.here, before: upper.before & lower.before };
         let in_lower = lower.events(&links, carries.1);
         let events = upper.events(&links, carries.0) | in_lower;

@@ -74,7 +74,13 @@ pub(super) fn decode<S: Simd>(simd: S, digits: Rows<'_>, bitmap: &mut Bitmap) {
 
 /// Decodes the at most `N` digits that follow `whole` vectors in each row.
 #[inline(always)]
-fn decode_ends<S: Simd, const N: usize>(simd: S, digits: Rows<'_>, whole: usize, words: &mut [u64], stride: usize) {
+fn decode_ends<S: Simd, const N: usize>(
+    simd: S,
+    digits: Rows<'_>,
+    whole: usize,
+    words: &mut [u64],
+    stride: usize,
+) {
     let rest = 4 * (digits.cols - 32 * whole);
     let inside = |half: usize| [0, 64].map(|word| low_bits(rest.saturating_sub(128 * half + word)));
     let inside = [u64x2::load_array(simd, inside(0)), u64x2::load_array(simd, inside(1))];
@@ -94,8 +100,11 @@ fn decode_ends<S: Simd, const N: usize>(simd: S, digits: Rows<'_>, whole: usize,
 fn pixels<S: Simd>(simd: S, digits: &[u8; 32]) -> u64x2<S> {
     let digits = u8x32::load_array_ref(simd, digits);
     // Bit 6 marks a letter, whose low four bits are its value less nine, in either case.
-    let values = (digits + (digits.cast_signed().simd_gt(0x40).to_vector().cast_unsigned() & 9)) & 15;
-    let pairs: u16x16<S> = u8x32::block_splat(u8x16::load_array(simd, MIRRORED)).swizzle_dyn_within_blocks(values).bitcast();
+    let values =
+        (digits + (digits.cast_signed().simd_gt(0x40).to_vector().cast_unsigned() & 9)) & 15;
+    let pairs: u16x16<S> = u8x32::block_splat(u8x16::load_array(simd, MIRRORED))
+        .swizzle_dyn_within_blocks(values)
+        .bitcast();
     let (left, right) = ((pairs | pairs >> 4) & 0xff).split();
     left.relaxed_narrow(right).bitcast()
 }

@@ -39,9 +39,8 @@ impl Mill for GlyphMill {
         match task {
             Task::Solve(Format::Text, _) => tally.write_answer(&mut sheet.text),
             Task::Solve(Format::Jsonl, _) => format::write_json(&mut sheet.text, tally, glyphs),
-            Task::Validate => {
-                rules::check(cpu.0, &mut self.survey, &mut self.negative).map_err(|breach| place(cursor, digits, breach))?
-            }
+            Task::Validate => rules::check(cpu.0, &mut self.survey, &mut self.negative)
+                .map_err(|breach| place(cursor, digits, breach))?,
         }
         if tally.unknown() > 0 {
             sheet.note(tally.unknown(), case);
@@ -52,7 +51,11 @@ impl Mill for GlyphMill {
 }
 
 #[cold]
-fn place(cursor: &Cursor<'_>, digits: Rows<'_>, Breach { pixel: (row, col), expected, found }: Breach) -> Stop {
+fn place(
+    cursor: &Cursor<'_>,
+    digits: Rows<'_>,
+    Breach { pixel: (row, col), expected, found }: Breach,
+) -> Stop {
     // Strict rows are tidy, so they lie just behind the cursor.
     let at = cursor.at - digits.bytes().len() + row * digits.stride + col / 4;
     cursor.fault(at, expected, format_args!("{found} at pixel row {}, column {}", row + 1, col + 1))

@@ -23,6 +23,8 @@ mod judge;
 
 pub use bitmap::Bitmap;
 pub use glyph::{Bounds, Glyph};
+#[cfg(feature = "cli")]
+pub(crate) use judge::read_case;
 pub(crate) use mill::GlyphMill;
 
 /// The judge's limits; the width is in hex digits.

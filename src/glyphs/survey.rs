@@ -101,7 +101,8 @@ impl Survey {
         let mut bounds = std::mem::take(&mut self.bounds);
         bounds.resize(self.graph.holes.len(), Bounds::EMPTY);
         self.for_each_run(|shape, row, cols| {
-            let (row, left, right) = (row as u32, cols.start as u32, cols.end.saturating_sub(1) as u32);
+            let (row, left, right) =
+                (row as u32, cols.start as u32, cols.end.saturating_sub(1) as u32);
             bounds[shape].include(Bounds { top: row, left, bottom: row, right });
         });
         self.bounds = bounds;

@@ -11,8 +11,7 @@ use fearless_simd_macros::simd;
 use super::events::Event;
 use super::fill::Graph;
 
-/// Nodes moved one by one, and then by each fixed-size copy.
-const FEW: usize = 3;
+/// Nodes moved by one fixed-size copy.
 const STEP: usize = 8;
 
 #[derive(Default)]
@@ -27,7 +26,13 @@ impl Tracer {
     /// that it leaves [`Self::all_runs`].
     #[simd]
     #[inline(never)]
-    pub fn trace<S: Simd, const KEEP: bool>(&mut self, _simd: S, events: &[Event], end: Event, graph: &mut Graph) {
+    pub fn trace<S: Simd, const KEEP: bool>(
+        &mut self,
+        _simd: S,
+        events: &[Event],
+        end: Event,
+        graph: &mut Graph,
+    ) {
         if graph.links.len() <= events.len() {
             graph.links.resize(events.len() + 1, [0; 2]);
         }
@@ -56,7 +61,8 @@ impl Tracer {
                 nodes[head - 1] = back;
             }
             let is = |kind| usize::from(event.kind() == kind);
-            (node_count, link_count) = (node_count + is(Event::BIRTH), link_count + is(Event::MERGE));
+            (node_count, link_count) =
+                (node_count + is(Event::BIRTH), link_count + is(Event::MERGE));
             head = head + is(Event::DEATH) - is(Event::SPLIT);
             tail = tail + is(Event::BIRTH) - is(Event::MERGE);
         }
@@ -82,11 +88,8 @@ fn turn<const KEEP: bool>(nodes: &mut [u32], head: usize, tail: usize, count: us
         // A short queue that goes round several times reads what it has only just written.
         return (0..count).for_each(|offset| nodes[tail + offset] = nodes[head + offset]);
     }
-    // Single nodes first: a wide load would stall on the narrow stores of the event before.
-    for offset in 0..FEW {
-        nodes[tail + offset] = nodes[head + offset];
-    }
-    let mut offset = FEW;
+    nodes.copy_within(head..head + STEP, tail);
+    let mut offset = STEP;
     while offset < count {
         nodes.copy_within(head + offset..head + offset + STEP, tail + offset);
         offset += STEP;

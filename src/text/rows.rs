@@ -41,11 +41,18 @@ impl<'a> Rows<'a> {
 
     /// Calls `visit` with each row's number and its `N` bytes from column `col`, whatever follows.
     #[inline(always)]
-    pub fn for_each_block<const N: usize>(&self, col: usize, mut visit: impl FnMut(usize, &[u8; N])) {
+    pub fn for_each_block<const N: usize>(
+        &self,
+        col: usize,
+        mut visit: impl FnMut(usize, &[u8; N]),
+    ) {
         // The first loop has no call in it, so its vector constants stay in registers.
         let (mut row, mut at) = (0, col);
         if let Some(last) = self.text.len().checked_sub(N) {
-            while row < self.rows && at <= last && let Some(bytes) = self.text[at..].first_chunk() {
+            while row < self.rows
+                && at <= last
+                && let Some(bytes) = self.text[at..].first_chunk()
+            {
                 prefetch(bytes, PREFETCH_DISTANCE);
                 visit(row, bytes);
                 (row, at) = (row + 1, at + self.stride);
@@ -69,7 +76,8 @@ impl<'a> Rows<'a> {
         // The last two bytes of each row, of which an LF covers only one.
         let (mut misplaced, mut end) = (0, self.stride - 2);
         while end < bytes.len().saturating_sub(1) {
-            misplaced |= u16::from_le_bytes([bytes[end], bytes[end + 1]]) ^ u16::from_le_bytes(*b"\r\n");
+            misplaced |=
+                u16::from_le_bytes([bytes[end], bytes[end + 1]]) ^ u16::from_le_bytes(*b"\r\n");
             end += self.stride;
         }
         misplaced >> (8 * (self.cols + 2 - self.stride)) == 0 && count == self.rows * self.cols
@@ -85,7 +93,9 @@ impl<'a> Rows<'a> {
     fn is_tidy_in_parts<S: Simd>(self, simd: S, machine: &Machine, cells: Cells) -> bool {
         let height = PART_BYTES.div_ceil(self.stride);
         let band = |part: usize| self.band(part * height..self.rows.min((part + 1) * height));
-        !machine.map(self.rows.div_ceil(height), |(), part| band(part).is_tidy_apart(simd, cells)).contains(&false)
+        !machine
+            .map(self.rows.div_ceil(height), |(), part| band(part).is_tidy_apart(simd, cells))
+            .contains(&false)
     }
 }
 

@@ -71,7 +71,13 @@ pub(super) struct Index {
 
 impl Default for Index {
     fn default() -> Self {
-        Self { planes: [[0; SIDE]; 5], memory: Vec::new(), aligned: 0, rows: 0, has_other_cells: false }
+        Self {
+            planes: [[0; SIDE]; 5],
+            memory: Vec::new(),
+            aligned: 0,
+            rows: 0,
+            has_other_cells: false,
+        }
     }
 }
 
@@ -105,7 +111,8 @@ impl Index {
         if rows > grid.rows {
             planes.iter_mut().for_each(|plane| plane[grid.rows..rows].fill(0));
         }
-        let boards: &mut Boards = self.memory[self.aligned..].first_chunk_mut().expect("sized above");
+        let boards: &mut Boards =
+            self.memory[self.aligned..].first_chunk_mut().expect("sized above");
         for group in 0..rows.min(SIDE).div_ceil(S::u64s::LEN) {
             let top = group * S::u64s::LEN % SIDE;
             let mut bit = [S::u64s::splat(simd, 0); 5];
@@ -119,7 +126,9 @@ impl Index {
                 let both = high[upper >> 2] & middle[upper & 3];
                 for (lower, &low) in low.iter().enumerate() {
                     if let code @ 1..=LETTERS = 4 * upper + lower {
-                        (both & low).store_slice(&mut boards[SIDE + (code - 1) * PITCH + top..][..S::u64s::LEN]);
+                        (both & low).store_slice(
+                            &mut boards[SIDE + (code - 1) * PITCH + top..][..S::u64s::LEN],
+                        );
                     }
                 }
             }
@@ -133,7 +142,12 @@ impl Index {
     /// Appends each word's topmost, then leftmost, start.
     #[simd]
     #[inline(never)]
-    pub fn find_all<'a, S: Simd>(&self, simd: S, words: impl Iterator<Item = &'a [u8]>, starts: &mut Vec<Start>) {
+    pub fn find_all<'a, S: Simd>(
+        &self,
+        simd: S,
+        words: impl Iterator<Item = &'a [u8]>,
+        starts: &mut Vec<Start>,
+    ) {
         for word in words {
             let first = self.visit(
                 simd,
@@ -147,8 +161,14 @@ impl Index {
 
     /// Calls `visit` with each of the word's starts, in reading order, until it breaks.
     #[inline(always)]
-    pub fn visit<S: Simd, B>(&self, simd: S, word: &[u8], mut visit: impl FnMut(usize, usize) -> ControlFlow<B>) -> ControlFlow<B> {
-        let (Some(boards), 1..=SIDE) = (self.memory[self.aligned..].first_chunk(), word.len()) else {
+    pub fn visit<S: Simd, B>(
+        &self,
+        simd: S,
+        word: &[u8],
+        mut visit: impl FnMut(usize, usize) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let (Some(boards), 1..=SIDE) = (self.memory[self.aligned..].first_chunk(), word.len())
+        else {
             return ControlFlow::Continue(());
         };
         let (last, letter) = (word.len() - 1, |index| Letter::at(boards, word, index));
@@ -192,7 +212,12 @@ impl Index {
     /// The first group of rows from `top` on where four letters line up, and in which directions
     /// the last three do.
     #[inline(always)]
-    fn open<S: Simd>(&self, simd: S, mut top: usize, [first, second, third, fourth]: [&Letter<'_>; 4]) -> Option<(usize, [S::u64s; 8])> {
+    fn open<S: Simd>(
+        &self,
+        simd: S,
+        mut top: usize,
+        [first, second, third, fourth]: [&Letter<'_>; 4],
+    ) -> Option<(usize, [S::u64s; 8])> {
         while top < self.rows.min(SIDE) {
             let mut alive = fourth.ahead(simd, top);
             second.narrow(simd, top, &mut alive);
@@ -236,7 +261,8 @@ struct Letter<'a> {
 impl<'a> Letter<'a> {
     #[inline(always)]
     fn at(boards: &'a Boards, word: &[u8], index: usize) -> Self {
-        let window = boards[window_of(word[index])..].first_chunk().expect("a window fits after any offset");
+        let window =
+            boards[window_of(word[index])..].first_chunk().expect("a window fits after any offset");
         Self { window, index: index % SIDE }
     }
 

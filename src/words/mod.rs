@@ -23,6 +23,8 @@ mod judge;
 
 pub(crate) use case::Case;
 pub use grid::{Direction, Match};
+#[cfg(feature = "cli")]
+pub(crate) use judge::read_case;
 pub(crate) use mill::WordMill;
 
 /// The judge's limits.

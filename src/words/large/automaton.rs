@@ -106,7 +106,10 @@ impl Automaton {
         let (table, classes) = (&self.table[..], self.classes);
         move |state, cell| {
             let class = self.class_of[usize::from(cell)];
-            table.get(state as usize * classes + usize::from(class)).copied().unwrap_or_else(|| self.step(state, class))
+            table
+                .get(state as usize * classes + usize::from(class))
+                .copied()
+                .unwrap_or_else(|| self.step(state, class))
         }
     }
 

@@ -87,8 +87,10 @@ impl Sweep<'_> {
     fn rows(&self, range: Range<usize>, stride: usize) {
         let advance = self.advancer();
         // Short of rows, the last is simply read more than once.
-        let starts: [usize; ROWS_ABREAST] = from_fn(|row| (range.start + row * stride).min(range.end - stride));
-        let (rows, mut states) = (starts.map(|start| &self.text[start..][..stride]), [0; ROWS_ABREAST]);
+        let starts: [usize; ROWS_ABREAST] =
+            from_fn(|row| (range.start + row * stride).min(range.end - stride));
+        let (rows, mut states) =
+            (starts.map(|start| &self.text[start..][..stride]), [0; ROWS_ABREAST]);
         for col in 0..stride {
             for (row, state) in states.iter_mut().enumerate() {
                 advance(state, starts[row] + col, rows[row][col]);

@@ -82,7 +82,9 @@ impl Band<'_> {
                 rest = &short;
             }
         }
-        if !tiles::is_cheaper(self.grid, rest.len()) || tiles::search(self, index, rarity, rest).is_err() {
+        if !tiles::is_cheaper(self.grid, rest.len())
+            || tiles::search(self, index, rarity, rest).is_err()
+        {
             lines::search(self, rest);
         }
     }

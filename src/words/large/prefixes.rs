@@ -51,7 +51,10 @@ pub(super) fn search(
     let Some(shortest) = queries.iter().map(|query| query.word.len()).min() else { return Ok(()) };
     // More keys pay while they stay selective, fit the cache, and are few beside the cells.
     let most_keys = MOST_SPACED_KEYS.min(band.grid.bytes().len() / 256);
-    let pays = |&spacing: &usize| 2 * spacing * queries.len() <= most_keys && rarity.letters_to_tell(2 * spacing * queries.len()) + spacing <= shortest + 1;
+    let pays = |&spacing: &usize| {
+        2 * spacing * queries.len() <= most_keys
+            && rarity.letters_to_tell(2 * spacing * queries.len()) + spacing <= shortest + 1
+    };
     let spacing = (2..=WIDEST_SPACING).rev().find(pays).unwrap_or(1);
     let length = rarity.letters_to_tell(32 * spacing * queries.len()).min(shortest + 1 - spacing);
     let index = PrefixIndex::new(queries, length, spacing);
@@ -118,7 +121,9 @@ impl<'a> PrefixIndex<'a> {
             hash.wrapping_add(u32::from(letter & 31)).wrapping_mul(MULTIPLIER)
         };
         let pieces = queries.iter().flat_map(|query| query.word.windows(length).take(spacing));
-        let hashes = Vec::from_iter(pieces.flat_map(|piece| [piece.iter().fold(0, add), piece.iter().rfold(0, add)]));
+        let hashes = Vec::from_iter(
+            pieces.flat_map(|piece| [piece.iter().fold(0, add), piece.iter().rfold(0, add)]),
+        );
         let size = hashes.len().next_power_of_two().max(64);
         let shift = 32 - size.ilog2();
         let (mut filter, mut buckets) = (vec![0; size], vec![0; size + 1]);
@@ -146,7 +151,8 @@ impl<'a> PrefixIndex<'a> {
     fn scan<S: Simd>(&self, simd: S, band: &Band<'_>, range: Range<usize>) -> Result<(), GaveUp> {
         let (text, stride) = (band.grid.bytes(), band.grid.stride);
         let (budget, mut work) = (range.len() * WORK_PER_BYTE + BATCH, 0);
-        let mut batch = Batch { hashes: [0; BATCH], words: [0; BATCH], bits: [0; BATCH], hits: [0; BATCH] };
+        let mut batch =
+            Batch { hashes: [0; BATCH], words: [0; BATCH], bits: [0; BATCH], hits: [0; BATCH] };
         for (direction, step) in [1, stride + 1, stride, stride - 1].into_iter().enumerate() {
             let mut at = range.start;
             loop {
@@ -182,7 +188,8 @@ impl<'a> PrefixIndex<'a> {
         for at in (0..BATCH).step_by(64) {
             let mut hashes = [u32x16::splat(simd, 0); 4];
             for letter in 0..self.length {
-                let Some(cells) = text.get(at + letter * step..).and_then(<[u8]>::first_chunk) else {
+                let Some(cells) = text.get(at + letter * step..).and_then(<[u8]>::first_chunk)
+                else {
                     hashes = self.hash_near_end(simd, text, at, step);
                     break;
                 };
@@ -199,7 +206,13 @@ impl<'a> PrefixIndex<'a> {
 
     #[simd]
     #[cold]
-    fn hash_near_end<S: Simd>(&self, simd: S, text: &[u8], at: usize, step: usize) -> [u32x16<S>; 4] {
+    fn hash_near_end<S: Simd>(
+        &self,
+        simd: S,
+        text: &[u8],
+        at: usize,
+        step: usize,
+    ) -> [u32x16<S>; 4] {
         let mut hashes = [u32x16::splat(simd, 0); 4];
         for letter in 0..self.length {
             mix(&mut hashes, load(simd, text, at + letter * step));
@@ -220,7 +233,8 @@ impl<'a> PrefixIndex<'a> {
                 let (piece, is_backward) = (key as usize / 2, key as usize % 2);
                 let (query, place) = (self.queries[piece / self.spacing], piece % self.spacing);
                 let cell = (at / band.grid.stride, at % band.grid.stride);
-                let piece_start = Direction::ALL[direction].walk(cell, is_backward * (self.length - 1));
+                let piece_start =
+                    Direction::ALL[direction].walk(cell, is_backward * (self.length - 1));
                 let way = Direction::ALL[direction + 4 * is_backward];
                 work += band.verify(query, way.opposite().walk(piece_start, place), way);
             }

@@ -1,0 +1,76 @@
+//! A glyph case as the judge sees it: read and explained.
+
+mod edits;
+mod picture;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use fearless_simd::Fallback;
+
+use super::glyph::Tally;
+use super::{Bitmap, format, reference};
+use crate::Solver;
+use crate::draw::{Picture, Room};
+use crate::judge::subject::{Case, Edit, Subject, quote, quote_or_end};
+use crate::machine::Machine;
+use crate::text::{Count, Cursor};
+
+pub(crate) fn read_case(machine: &Machine, cursor: &mut Cursor<'_>) -> Option<Case> {
+    let (simd, mut spare, mut bitmap) = (Fallback::new(), Vec::new(), Bitmap::default());
+    format::decode(simd, format::read((simd, machine), cursor, &mut spare).ok()??, &mut bitmap);
+    Some(Arc::new(bitmap))
+}
+
+impl Subject for Bitmap {
+    fn write(&self, out: &mut Vec<u8>) {
+        format::write(self, out);
+    }
+
+    fn write_answer(&self, out: &mut Vec<u8>) {
+        Tally::from_iter(reference::glyphs(self).iter().map(|glyph| glyph.holes)).write_answer(out);
+    }
+
+    fn answers(&self) -> usize {
+        1
+    }
+
+    fn explain(&self, _: &Solver, _: usize, expected: &[u8], got: Option<&[u8]>) -> Option<String> {
+        let (label, right) = split_answer(expected)?;
+        let Some((_, letters)) = got.and_then(split_answer).filter(|(other, _)| *other == label)
+        else {
+            return Some(format!(": expected {}, got {}", quote(expected), quote_or_end(got)));
+        };
+        let mut surplus = BTreeMap::<u8, i64>::new();
+        right.iter().for_each(|&letter| *surplus.entry(letter).or_default() -= 1);
+        letters.iter().for_each(|&letter| *surplus.entry(letter).or_default() += 1);
+        let describe = |(&letter, &count): (&u8, &i64)| {
+            let way = if count > 0 { "too many" } else { "too few" };
+            (count != 0)
+                .then(|| format!("{} {} {way}", Count(count.unsigned_abs()), char::from(letter)))
+        };
+        let differences = Vec::from_iter(surplus.iter().filter_map(describe)).join(", ");
+        let remark = if differences.is_empty() { "out of order" } else { &differences };
+        let show = |letters: &[u8]| {
+            if letters.is_empty() { "nothing".into() } else { quote(letters).replace('`', "") }
+        };
+        Some(format!(": expected {}, got {} ({remark})", show(right), show(letters)))
+    }
+
+    fn edits(&self) -> Vec<Edit<'_>> {
+        edits::of(self)
+    }
+
+    fn picture(&self, solver: &Solver, room: Room) -> Picture {
+        picture::of(self, solver.machine.level, room)
+    }
+}
+
+/// `Case N` and the letters, if the line has the form of an answer.
+fn split_answer(line: &[u8]) -> Option<(&[u8], &[u8])> {
+    let (label, rest) = line.split_at(memchr::memchr(b':', line)?);
+    let letters = rest[1..].trim_ascii();
+    let is_sound = (letters.is_empty() || rest[1] == b' ')
+        && letters.iter().all(|&letter| letter.is_ascii_alphabetic() || letter == b'?');
+    is_sound.then_some((label, letters))
+}

@@ -1,0 +1,113 @@
+//! What the judge needs from a problem, and the one place where it picks one.
+
+use std::ops::{ControlFlow, Range};
+use std::sync::Arc;
+
+use crate::batch::{Piece, frame_answers};
+use crate::draw::{Picture, Room};
+use crate::problem::Task;
+use crate::text::{Cursor, visible};
+use crate::{Absent, Error, Format, Input, Problem, Solver, Summary, glyphs, words};
+
+pub(crate) type Case = Arc<dyn Subject>;
+
+/// A change that is made only when its turn comes.
+pub(crate) type Edit<'a> = Box<dyn Fn() -> Option<Case> + 'a>;
+
+/// A case that owns its text.
+pub(crate) trait Subject: Send + Sync {
+    /// Writes the case as a judge would.
+    fn write(&self, out: &mut Vec<u8>);
+
+    /// Writes the reference solver's answer, without a case number.
+    fn write_answer(&self, out: &mut Vec<u8>);
+
+    /// How many lines that are not blank its answer has.
+    fn answers(&self) -> usize;
+
+    /// Says what is wrong with answer `index` in words that follow "case N", or `None` if the
+    /// expected line is not one that this case could have.
+    fn explain(
+        &self,
+        solver: &Solver,
+        index: usize,
+        expected: &[u8],
+        got: Option<&[u8]>,
+    ) -> Option<String>;
+
+    /// Ways to make the case simpler, boldest first. They may break the judge rules, but repeating
+    /// them must come to an end.
+    fn edits(&self) -> Vec<Edit<'_>>;
+
+    fn picture(&self, solver: &Solver, room: Room) -> Picture;
+}
+
+/// Solves `input` as the judge would have it, and hands each piece to `sink`.
+pub(crate) fn scan(
+    solver: &Solver,
+    input: Input<'_>,
+    mut sink: impl FnMut(Piece<'_>) -> Result<ControlFlow<()>, Error>,
+) -> Result<Summary, Error> {
+    solver.run(input, Task::Solve(Format::Text, Absent::Zero), false, &mut sink)
+}
+
+/// The cases of a piece, each with its number from 0.
+pub(crate) fn cases_in<'a>(
+    solver: &'a Solver,
+    piece: &Piece<'a>,
+) -> impl Iterator<Item = (u64, Case)> + use<'a> {
+    let read = match piece.problem {
+        Problem::Words => words::read_case,
+        Problem::Glyphs => glyphs::read_case,
+    };
+    let mut cursor = Cursor::new(piece.input, true, false);
+    piece.cases.clone().map_while(move |number| Some((number, read(&solver.machine, &mut cursor)?)))
+}
+
+pub(crate) fn read_all(solver: &Solver, text: &[u8]) -> Result<Vec<Case>, Error> {
+    let mut cases = Vec::new();
+    scan(solver, Input::bytes(text), |piece| {
+        cases.extend(cases_in(solver, &piece).map(|(_, case)| case));
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(cases)
+}
+
+/// A whole input file.
+pub(crate) fn input_of(problem: Problem, cases: &[Case]) -> Vec<u8> {
+    let mut text = problem.framing().opening(cases.len() as u64).into_bytes();
+    cases.iter().for_each(|case| case.write(&mut text));
+    text.extend_from_slice(problem.framing().closing().as_bytes());
+    text
+}
+
+/// A whole answer file, from the reference solver.
+pub(crate) fn answer_of(problem: Problem, cases: &[Case]) -> Vec<u8> {
+    let mut text = Vec::new();
+    cases.iter().for_each(|case| case.write_answer(&mut text));
+    frame_answers(problem.framing(), 0, text)
+}
+
+/// Stretches of `0..length` to try removing: halves, then quarters, and so on down to `finest`.
+pub(crate) fn stretches(length: usize, finest: usize) -> impl Iterator<Item = Range<usize>> {
+    let halve = move |&size: &usize| (size > finest).then(|| size.div_ceil(2));
+    let sizes = std::iter::successors(Some(length), halve).skip(1);
+    sizes.flat_map(move |size| {
+        (0..length).step_by(size).map(move |start| start..length.min(start + size))
+    })
+}
+
+/// A program's text in a message, shortened if it is long.
+pub(crate) fn quote(text: &[u8]) -> String {
+    const LONGEST: usize = 60;
+    format!(
+        "`{}{}`",
+        visible(&text[..text.len().min(LONGEST)]),
+        if text.len() > LONGEST { "..." } else { "" }
+    )
+}
+
+/// What stood in the place of an answer, where there is nothing better to say of it.
+pub(crate) fn quote_or_end(got: Option<&[u8]>) -> String {
+    got.map_or("the end of the output".into(), quote)
+}

@@ -1,0 +1,125 @@
+//! A word case as the judge sees it: read, explained and drawn.
+
+mod edits;
+
+use std::sync::Arc;
+
+use fearless_simd::Fallback;
+
+use super::{Case, Direction, Match, format, reference};
+use crate::Solver;
+use crate::draw::{Ink, Picture, Room};
+use crate::judge::subject::{self, Edit, Subject, quote, quote_or_end};
+use crate::machine::Machine;
+use crate::text::{Count, Cursor, plural};
+
+pub(crate) fn read_case(machine: &Machine, cursor: &mut Cursor<'_>) -> Option<subject::Case> {
+    let (mut spare, mut words, mut cells) = (Vec::new(), Vec::new(), Vec::new());
+    let grid = format::read((Fallback::new(), machine), cursor, &mut spare, &mut words).ok()?;
+    grid.bytes().chunks(grid.stride).for_each(|row| cells.extend_from_slice(&row[..grid.cols]));
+    Some(Arc::new(Case {
+        cols: grid.cols,
+        cells,
+        words: words.into_iter().map(|word| cursor.text[word].to_vec()).collect(),
+    }))
+}
+
+impl Subject for Case {
+    fn write(&self, out: &mut Vec<u8>) {
+        self.write(out);
+    }
+
+    fn write_answer(&self, out: &mut Vec<u8>) {
+        self.write_answer(out);
+    }
+
+    fn answers(&self) -> usize {
+        self.words.len()
+    }
+
+    fn explain(
+        &self,
+        _: &Solver,
+        index: usize,
+        expected: &[u8],
+        got: Option<&[u8]>,
+    ) -> Option<String> {
+        let (word, rows) = (self.words.get(index)?, self.rows());
+        let way_from = |cell| {
+            Direction::ALL.into_iter().find(|&way| reference::spells(&rows, cell, way, word))
+        };
+        let right = parse_cell(expected)?;
+        let going = match way_from(right) {
+            Some(way) if word.len() > 1 => format!(" going {way}"),
+            None if right == (0, 0) => " as the word does not occur".into(),
+            _ => String::new(),
+        };
+        let got = match got.and_then(parse_cell) {
+            Some(cell @ (row, col)) => {
+                let ends_here = |way: Direction| {
+                    reference::spells(&rows, way.walk(cell, word.len() - 1), way.opposite(), word)
+                };
+                let remark = match () {
+                    () if way_from(cell).is_some() && cell > right => "a later occurrence",
+                    () if way_from(cell).is_some() => "an earlier occurrence",
+                    () if cell == (right.1, right.0) => "with row and column swapped",
+                    () if (row + 1, col + 1) == right => "counted from 0",
+                    () if cell == (0, 0) => "as if the word did not occur",
+                    () if !(1..=rows.len()).contains(&row) || !(1..=self.cols).contains(&col) => {
+                        "outside the grid"
+                    }
+                    () if Direction::ALL.into_iter().any(ends_here) => "the word's last letter",
+                    () => "where the word does not start",
+                };
+                format!("{row} {col}, {remark}")
+            }
+            None => quote_or_end(got),
+        };
+        Some(format!(
+            ", word {} {}: expected {} {}{going}, got {got}",
+            Count(index as u64 + 1),
+            quote(word),
+            right.0,
+            right.1
+        ))
+    }
+
+    fn edits(&self) -> Vec<Edit<'_>> {
+        edits::of(self)
+    }
+
+    fn picture(&self, solver: &Solver, room: Room) -> Picture {
+        let title = format!(
+            "{} x {} grid, {}",
+            self.height(),
+            self.cols,
+            plural(self.words.len() as u64, "word")
+        );
+        let mut picture = Picture::letters(title, &self.cells, self.cols, room);
+        let found = solver.find_words(&self.rows(), &self.words).unwrap_or_default();
+        for (colour, (word, found)) in self.words.iter().zip(found).enumerate() {
+            let Some(Match { start: (row, col), end, direction }) = found else {
+                picture.explain(colour, || format!("{} does not occur", quote(word)));
+                continue;
+            };
+            for (row, col) in (0..word.len()).map(|steps| direction.walk((row - 1, col - 1), steps))
+            {
+                picture.paint(row, col..col + 1, Ink::Solid(colour), b'*');
+            }
+            picture.arrow((row - 1, col - 1), (end.0 - 1, end.1 - 1), colour);
+            let going = if word.len() > 1 { format!(" going {direction}") } else { String::new() };
+            picture.explain(colour, || format!("{} at {row} {col}{going}", quote(word)));
+        }
+        picture
+    }
+}
+
+/// Two numbers as a judge would write them; `01` is a different token from `1`.
+fn parse_cell(line: &[u8]) -> Option<(usize, usize)> {
+    let number =
+        |token: &str| token.parse::<u32>().ok().filter(|number| number.to_string() == token);
+    match Vec::from_iter(str::from_utf8(line).ok()?.split_ascii_whitespace())[..] {
+        [row, col] => Some((number(row)? as usize, number(col)? as usize)),
+        _ => None,
+    }
+}
