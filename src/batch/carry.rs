@@ -54,12 +54,18 @@ impl Carry {
         self.omitted.iter().filter(|(offset, _)| *offset <= at).map(|(_, lines)| lines).sum()
     }
 
-    /// Takes over the part of `chunk` after its first `consumed` bytes.
-    pub fn keep(&mut self, chunk: &mut Chunk<'_>, consumed: usize) {
+    /// Counts offsets from `consumed` on, and returns the lines left out before that.
+    pub fn pass(&mut self, consumed: usize) -> u64 {
+        let lines = self.omitted_before(consumed);
         self.omitted.retain_mut(|(at, _)| {
             *at = at.saturating_sub(consumed);
             *at > 0
         });
+        lines
+    }
+
+    /// Takes over the part of `chunk` after its first `consumed` bytes.
+    pub fn keep(&mut self, chunk: &mut Chunk<'_>, consumed: usize) {
         if consumed == 0 {
             self.text = std::mem::take(&mut chunk.text).into_owned();
         } else {

@@ -34,9 +34,10 @@ impl Ledger {
         }
     }
 
-    pub fn open(&mut self, total: Option<u64>, lines: u64) {
-        self.total = total;
-        self.lines += lines;
+    /// Moves past a first line of `consumed` bytes that gives the number of cases.
+    pub fn promise(&mut self, total: u64, consumed: usize, lines: u64) {
+        self.total = Some(total);
+        self.lines += lines + self.carry.pass(consumed);
     }
 
     pub fn is_carrying(&self) -> bool {
@@ -96,7 +97,7 @@ impl Ledger {
 
     /// Moves past the first `consumed` bytes of a chunk and carries the rest over.
     pub fn advance(&mut self, chunk: &mut Chunk<'_>, consumed: usize, lines: u64) {
-        self.lines += lines + self.carry.omitted_before(consumed);
+        self.lines += lines + self.carry.pass(consumed);
         self.carry.keep(chunk, consumed);
     }
 

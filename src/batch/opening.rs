@@ -33,10 +33,10 @@ impl<'a> Opening<'a> {
             cursor.skip_blank_lines();
             let (blank, blank_lines) = (cursor.at, cursor.lines);
             match first_line(&mut cursor, given) {
-                Ok((problem, promised)) => {
-                    let (consumed, lines) =
-                        if promised.is_some() { (cursor.at, cursor.lines) } else { (0, 0) };
-                    ledger.open(promised, lines);
+                Ok((problem, None)) => return Ok(Self { problem, ledger, rest: chunk }),
+                Ok((problem, Some(total))) => {
+                    let consumed = cursor.at;
+                    ledger.promise(total, consumed, cursor.lines);
                     match &mut chunk.text {
                         Cow::Borrowed(text) => *text = &text[consumed..],
                         Cow::Owned(text) => drop(text.drain(..consumed)),

@@ -6,14 +6,14 @@
 mod profiles;
 mod random;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::num::NonZero;
 use std::ops::{Range, RangeInclusive};
 
 pub use profiles::Profile;
 pub(crate) use random::Random;
 
-use crate::machine::Machine;
+use crate::machine::{Machine, Recycler};
 use crate::text::{Count, MAX_CASE_BYTES, MAX_SIDE};
 use crate::{Error, Problem, batch, glyphs, words};
 
@@ -132,7 +132,7 @@ impl Generator {
             None,
         )?;
         let (per_job, with_answers) = ((BYTES_PER_JOB / most_bytes).max(1), answers.is_some());
-        let buffers = crate::machine::Recycler::<Vec<u8>>::default();
+        let buffers = Recycler::<Vec<u8>>::default();
         let make = |first: u64| {
             let (mut text, mut answer) = (buffers.take(), Vec::new());
             text.clear();
@@ -141,14 +141,16 @@ impl Generator {
             }
             (text, batch::frame_answers(framing, first - cases.start, answer))
         };
-        let opening = framing.opening(cases.end.saturating_sub(cases.start));
-        let written = input.write_all(opening.as_bytes()).and_then(|()| {
+        let mut pending = framing.opening(cases.end.saturating_sub(cases.start)).into_bytes();
+        let written =
             machine.stream(cases.clone().step_by(per_job as usize), make, |(text, answer)| {
-                input.write_all(&text)?;
+                write_blocks(&mut input, &mut pending, &text)?;
                 buffers.give(text);
                 answers.as_mut().map_or(Ok(()), |answers| answers.write_all(&answer))
-            })?;
-            input.write_all(framing.closing().as_bytes())?;
+            });
+        let written = written.and_then(|()| {
+            pending.extend_from_slice(framing.closing().as_bytes());
+            input.write_all(&pending)?;
             answers.map_or(Ok(()), Write::flush).and(input.flush())
         });
         written.map_err(Error::Write)
@@ -161,6 +163,21 @@ impl Generator {
             Recipe::Glyphs(recipe) => recipe.write(random, text, answer),
         }
     }
+}
+
+/// Writes `pending` and `text` as far as they make whole blocks, and leaves the rest in `pending`.
+/// Linux caches a file written this way in huge pages, which are much cheaper to map.
+fn write_blocks(out: &mut impl Write, pending: &mut Vec<u8>, text: &[u8]) -> io::Result<()> {
+    const BLOCK: usize = 2 << 20;
+    let (head, text) = text.split_at(text.len().min(BLOCK - pending.len()));
+    pending.extend_from_slice(head);
+    if pending.len() == BLOCK {
+        let (blocks, rest) = text.split_at(text.len() / BLOCK * BLOCK);
+        out.write_all(pending)?;
+        out.write_all(blocks)?;
+        rest.clone_into(pending);
+    }
+    Ok(())
 }
 
 /// Refuses an override that is empty or reaches outside `limits`.

@@ -65,7 +65,7 @@ impl Survey {
         };
         let (mut open, mut index_of) = (Vec::new(), vec![u32::MAX; self.graph.holes.len()]);
         let mut index = |node: u32| {
-            let shape = self.graph.shape_of[node as usize] as usize;
+            let shape = self.graph.shape_of(node);
             if index_of[shape] == u32::MAX {
                 index_of[shape] = open.len() as u32;
                 open.push(glyph(shape));
@@ -120,9 +120,10 @@ fn join(bands: Vec<Band>, with_bounds: bool, shapes: &mut Shapes) {
     graph.fill();
     let mut joined =
         Vec::from_iter(graph.holes.iter().map(|&holes| Glyph { holes, bounds: Bounds::EMPTY }));
-    for (part, &shape) in parts.iter().zip(&graph.shape_of) {
-        joined[shape as usize].holes += part.holes;
-        joined[shape as usize].bounds.include(part.bounds);
+    for (node, part) in (0..).zip(parts) {
+        let whole = &mut joined[graph.shape_of(node)];
+        whole.holes += part.holes;
+        whole.bounds.include(part.bounds);
     }
     joined.into_iter().for_each(|glyph| shapes.add(glyph, with_bounds));
 }

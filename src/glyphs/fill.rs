@@ -3,6 +3,8 @@
 //! A connected graph has `links - nodes + 1` independent cycles, and each cycle goes round a hole.
 //! The white background is never visited.
 
+use std::hint::select_unpredictable;
+
 const NONE: u32 = u32::MAX;
 
 #[derive(Default)]
@@ -11,57 +13,68 @@ pub(super) struct Graph {
     /// Only the first `link_count` are in use.
     pub links: Vec<[u32; 2]>,
     pub link_count: usize,
-    /// After [`Self::fill`], each node's shape and each shape's holes. Shapes are numbered in the
-    /// order of their first nodes.
-    pub shape_of: Vec<u32>,
+    /// After [`Self::fill`], each shape's holes. Shapes are numbered in the order of their first nodes.
     pub holes: Vec<u64>,
+    nodes: Vec<Node>,
     /// Each link has two ends, and the ends at one node form a list.
-    first_end: Vec<u32>,
-    next_end: Vec<u32>,
+    next_end: Vec<[u32; 2]>,
     stack: Vec<u32>,
 }
 
-impl Graph {
-    pub fn fill(&mut self) {
-        self.holes.clear();
-        self.shape_of.clear();
-        let ends = self.links[..self.link_count].as_flattened();
-        self.shape_of.resize(self.node_count, NONE);
-        self.first_end.clear();
-        self.first_end.resize(self.node_count, NONE);
-        self.next_end.clear();
-        let first_end = &mut self.first_end[..];
-        self.next_end.extend(
-            (0..)
-                .zip(ends)
-                .map(|(end, &node)| std::mem::replace(&mut first_end[node as usize], end)),
-        );
-        self.stack.resize(self.node_count + 1, 0);
-        let (shape_of, stack) = (&mut self.shape_of[..], &mut self.stack[..]);
+#[derive(Clone, Copy)]
+struct Node {
+    shape: u32,
+    first_end: u32,
+    /// Each link is counted at one of its nodes.
+    links: u32,
+}
 
-        for seed in 0..self.node_count {
-            if shape_of[seed] != NONE {
+impl Graph {
+    #[inline(always)]
+    pub fn shape_of(&self, node: u32) -> usize {
+        self.nodes[node as usize].shape as usize
+    }
+
+    pub fn fill(&mut self) {
+        let links = &self.links[..self.link_count];
+        self.holes.clear();
+        self.nodes.clear();
+        self.nodes.resize(self.node_count, Node { shape: NONE, first_end: NONE, links: 0 });
+        self.next_end.resize(self.next_end.len().max(links.len()), [NONE; 2]);
+        self.stack.resize(self.stack.len().max(self.node_count + 1), 0);
+        let (nodes, stack) = (&mut self.nodes[..], &mut self.stack[..]);
+        for (link, (&[from, to], next)) in (0..).zip(links.iter().zip(&mut self.next_end)) {
+            let (from, to) = (from as usize, to as usize);
+            nodes[from].links += 1;
+            *next = [nodes[from].first_end, nodes[to].first_end];
+            // Most links are loops, which lead nowhere and so stay out of the lists.
+            nodes[from].first_end = 2 * link;
+            nodes[to].first_end = select_unpredictable(from == to, next[0], 2 * link + 1);
+        }
+
+        let (ends, next_end) = (links.as_flattened(), self.next_end.as_flattened());
+        for seed in 0..nodes.len() {
+            if nodes[seed].shape != NONE {
                 continue;
             }
             let shape = self.holes.len() as u32;
-            let (mut nodes, mut link_ends, mut depth) = (0, 0, 1);
-            (shape_of[seed], stack[0]) = (shape, seed as u32);
+            let (mut cycles, mut depth) = (1i64, 1);
+            (nodes[seed].shape, stack[0]) = (shape, seed as u32);
             while depth > 0 {
                 depth -= 1;
-                nodes += 1;
-                let mut end = first_end[stack[depth] as usize];
+                let Node { first_end: mut end, links, .. } = nodes[stack[depth] as usize];
+                cycles += i64::from(links) - 1;
                 while end != NONE {
                     let neighbour = ends[end as usize ^ 1];
                     // Pushed always, and kept only if it is new, which spares a branch.
                     stack[depth] = neighbour;
                     depth += usize::from(
-                        std::mem::replace(&mut shape_of[neighbour as usize], shape) == NONE,
+                        std::mem::replace(&mut nodes[neighbour as usize].shape, shape) == NONE,
                     );
-                    link_ends += 1;
-                    end = self.next_end[end as usize];
+                    end = next_end[end as usize];
                 }
             }
-            self.holes.push(link_ends / 2 + 1 - nodes);
+            self.holes.push(cycles as u64);
         }
     }
 }

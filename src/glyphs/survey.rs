@@ -114,7 +114,7 @@ impl Survey {
         let mut nodes = self.tracer.all_runs().iter();
         self.bitmap.for_each_run(|row, cols| {
             if let Some(&node) = nodes.next() {
-                visit(self.graph.shape_of[node as usize] as usize, row, cols);
+                visit(self.graph.shape_of(node), row, cols);
             }
         });
     }

@@ -59,7 +59,7 @@ impl Machine {
     }
 
     /// Runs the parts of one large case, each with a scratch value that its thread reuses.
-    pub fn map<T: Default, R: Send>(
+    pub fn map<T: Default + Send, R: Send>(
         &self,
         parts: usize,
         work: impl Fn(&mut T, usize) -> R + Sync + Send,
@@ -67,8 +67,9 @@ impl Machine {
         if parts > 1
             && let Some(pool) = self.pool()
         {
-            return pool
-                .install(|| (0..parts).into_par_iter().map_init(T::default, work).collect());
+            let spares = Recycler::default();
+            let work = |part| spares.with(|scratch| work(scratch, part));
+            return pool.install(|| (0..parts).into_par_iter().with_max_len(1).map(work).collect());
         }
         let mut scratch = T::default();
         (0..parts).map(|part| work(&mut scratch, part)).collect()

@@ -4,11 +4,11 @@ use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x32;
+use fearless_simd_macros::simd;
 
 use super::fault::{CONTEXT, describe};
 use super::{Cells, Count, Fault, Parsed, Stop, is_blank, is_gap, is_line_end};
-use crate::machine::block;
+use crate::machine::{block, load};
 
 const CTRL_Z: u8 = 0x1a;
 
@@ -149,34 +149,58 @@ impl<'a> Cursor<'a> {
         Ok(value)
     }
 
-    /// A line that holds one run of `cells`.
+    /// Reads `count` lines that each hold one run of `cells`, and adds the runs to `words`.
     #[inline(always)]
-    pub fn word<S: Simd>(&mut self, simd: S, cells: Cells) -> Parsed<Range<usize>> {
-        self.start_line();
-        let start = self.at;
-        loop {
-            let length =
-                cells.mask(u8x32::load_array(simd, block(self.text, self.at))).trailing_ones();
-            self.at += length as usize;
-            if length < 32 {
-                break;
+    pub fn words<S: Simd>(
+        &mut self,
+        simd: S,
+        cells: Cells,
+        mut count: usize,
+        words: &mut Vec<Range<usize>>,
+    ) -> Parsed<()> {
+        while count > 0 {
+            // One mask finds the ends of several words, so that none waits for the one before.
+            let (base, vector, wanted) = (self.at, load(simd, self.text, self.at), count);
+            let newlines = vector.simd_eq(b'\n').to_bitmask();
+            let returns =
+                if self.strict { 0 } else { vector.simd_eq(b'\r').to_bitmask() & newlines >> 1 };
+            let is_cell = cells.mask(vector);
+            let (mut ends, mut breaks) = ((newlines | returns) & is_cell << 1, newlines);
+            // Up to the first byte that is neither a cell nor the line end after one, all is tidy.
+            let tidy = is_cell | ends | (ends & returns) << 1;
+            breaks &= tidy & !(tidy.wrapping_add(1));
+            let mut start = 0;
+            while breaks != 0 && count > 0 {
+                words.push(base + start..base + ends.trailing_zeros() as usize);
+                start = breaks.trailing_zeros() as usize + 1;
+                (ends, breaks, count) = (ends & (ends - 1), breaks & (breaks - 1), count - 1);
+            }
+            self.at += start;
+            self.lines += (wanted - count) as u64;
+            if count == wanted {
+                words.push(self.long_or_untidy_word(simd, cells)?);
+                count -= 1;
             }
         }
-        let word = start..self.at;
-        if word.is_empty() || !self.take_line_end() {
-            self.end_untidy_word(word.is_empty(), cells)?;
-        }
-        Ok(word)
+        Ok(())
     }
 
-    #[cold]
-    fn end_untidy_word(&mut self, is_empty: bool, cells: Cells) -> Parsed<()> {
+    #[simd]
+    #[inline(never)]
+    fn long_or_untidy_word<S: Simd>(&mut self, simd: S, cells: Cells) -> Parsed<Range<usize>> {
+        self.start_line();
+        let (start, mut length) = (self.at, 64);
+        while length == 64 {
+            length = cells.mask(load(simd, self.text, self.at)).trailing_ones();
+            self.at += length as usize;
+        }
+        let word = start..self.at;
         if !self.is_at_end() && !is_blank(self.peek()) {
             Err(self.unexpected(cells.name))
-        } else if is_empty {
+        } else if word.is_empty() {
             Err(self.unexpected("a word"))
         } else {
-            self.end_untidy_line("the end of the line after one word")
+            self.end_line("the end of the line after one word").map(|()| word)
         }
     }
 

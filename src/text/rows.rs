@@ -53,7 +53,7 @@ impl<'a> Rows<'a> {
                 && at <= last
                 && let Some(bytes) = self.text[at..].first_chunk()
             {
-                prefetch(bytes, PREFETCH_DISTANCE);
+                prefetch(self.text, row * 64 + PREFETCH_DISTANCE);
                 visit(row, bytes);
                 (row, at) = (row + 1, at + self.stride);
             }

@@ -34,9 +34,7 @@ pub(super) fn read<'a: 'b, 'b, S: Simd>(
     let count = cursor.number("the number of words", counts)?;
     cursor.end_line("the end of the line after the number of words")?;
     words.clear();
-    for _ in 0..count {
-        words.push(cursor.word(cpu.0, cells)?);
-    }
+    cursor.words(cpu.0, cells, count, words)?;
     cursor.limit_size(header, (cursor.at - header) as u64)?;
     Ok(grid)
 }

@@ -31,7 +31,7 @@ const PITCH: usize = 2 * SIDE + MAX_LANES;
 /// A board with the blank rows before and after it: all that a `u8` and a vector can reach.
 const WINDOW: usize = 256 + MAX_LANES;
 /// Letters tried between two tests for survivors.
-const BATCH: usize = 3;
+const BATCH: usize = 4;
 
 const LETTERS: usize = 26;
 /// A power of two with room for a board for every printable character, so that a mask can stand in

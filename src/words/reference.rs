@@ -76,29 +76,34 @@ pub fn starts_by_lines(
     let automaton =
         AhoCorasick::builder().kind(kind).build(both_ways).expect("the words fit an automaton");
 
-    let mut best = vec![None; distinct.len()];
-    let (height, width) = (rows.len(), rows.first().map_or(0, |row| row.as_ref().len()));
-    let sides = (1..=height).flat_map(|row| [(row, 1), (row, width)]);
-    let border = BTreeSet::from_iter((1..=width).map(|col| (1, col)).chain(sides));
-    for forward in Direction::ALL.into_iter().take(4) {
-        for &origin in border
-            .iter()
-            .filter(|&&origin| cell(rows, forward.opposite().walk(origin, 1)).is_none())
-        {
-            let line = (0..).map_while(|steps| cell(rows, forward.walk(origin, steps)));
-            let line: Vec<u8> = line.map(|cell| cell.to_ascii_lowercase()).collect();
+    // With a newline after each row, every line of the grid is a stretch of some stride through
+    // this text, and no word can match across its end.
+    let text =
+        Vec::from_iter(rows.iter().flat_map(|row| lower(row.as_ref()).into_iter().chain([b'\n'])));
+    let width = text.len() / rows.len().max(1);
+    let (mut best, mut line) = (vec![usize::MAX; distinct.len()], Vec::new());
+    for step in [1, width.saturating_sub(1), width, width + 1] {
+        for origin in 0..step.min(text.len()) {
+            line.clear();
+            line.extend(text[origin..].iter().step_by(step));
             for hit in automaton.find_overlapping_iter(&line) {
                 let (word, is_reverse) =
                     (hit.pattern().as_usize() / 2, hit.pattern().as_usize() % 2 == 1);
-                let start =
-                    forward.walk(origin, if is_reverse { hit.end() - 1 } else { hit.start() });
-                best[word] = Some(best[word].map_or(start, |other| start.min(other)));
+                let start = origin + step * if is_reverse { hit.end() - 1 } else { hit.start() };
+                best[word] = best[word].min(start);
             }
         }
     }
+    let start = |word: &[u8]| {
+        distinct
+            .binary_search(&lower(word))
+            .ok()
+            .map(|index| best[index])
+            .filter(|&at| at < text.len())
+    };
     words
         .iter()
-        .map(|word| distinct.binary_search(&lower(word.as_ref())).ok().and_then(|at| best[at]))
+        .map(|word| start(word.as_ref()).map(|at| (at / width + 1, at % width + 1)))
         .collect()
 }
 

@@ -1,0 +1,43 @@
+//! Runs the `console` blocks of the README and the manual, each page in a folder of its own.
+//!
+//! The lines under a `$ ` command are its output, in which `...` stands for any text.
+
+use std::path::Path;
+
+use super::{ROOT, Sandbox};
+
+fn matches(pattern: &str, text: &str) -> bool {
+    match pattern.split_once("...") {
+        None => pattern == text,
+        Some((start, rest)) => text.strip_prefix(start).is_some_and(|text| {
+            (0..=text.len()).filter_map(|at| text.get(at..)).any(|text| matches(rest, text))
+        }),
+    }
+}
+
+#[test]
+fn examples_give_what_they_show() {
+    let manual =
+        std::fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let mut examples = 0;
+    for page in manual
+        .chain([Path::new(ROOT).join("README.md")])
+        .filter(|page| page.extension().is_some_and(|extension| extension == "md"))
+    {
+        let (sandbox, text) = (Sandbox::with_faulty(), std::fs::read_to_string(&page).unwrap());
+        for block in text.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0)
+        {
+            for example in block.split("\n$ ").skip(1) {
+                let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+                let output = sandbox.run(&format!("({command}) 2>&1")).out;
+                assert!(
+                    matches(shown.trim_end(), output.trim_end()),
+                    "{}: `{command}` gave\n{output}",
+                    page.display()
+                );
+                examples += 1;
+            }
+        }
+    }
+    assert!(examples > 10);
+}

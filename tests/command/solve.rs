@@ -1,0 +1,181 @@
+//! `solve`, `validate`, `gen` and `show` when all goes well.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use super::Sandbox;
+
+#[test]
+fn files_pipes_and_redirections_agree() {
+    let sandbox = Sandbox::new();
+    for profile in ["words-edge", "glyphs-edge"] {
+        sandbox.ok(&format!("glyphmill gen {profile} --seed 3 --size 3MB -o a.in --answers a.ans"));
+        for call in [
+            "glyphmill solve a.in",
+            "glyphmill solve < a.in",
+            "cat a.in | glyphmill solve -j 3 -",
+            "gzip -1 < a.in > a.gz; glyphmill solve --simd scalar a.gz",
+        ] {
+            sandbox.ok(&format!("{call} | cmp - a.ans"));
+        }
+        sandbox
+            .ok("(echo title; cat a.in) > b.in; (read -r _; glyphmill solve) < b.in | cmp - a.ans");
+    }
+}
+
+#[test]
+fn many_files_come_out_in_order_up_to_the_first_fault() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("for i in $(seq 100 179); do glyphmill gen glyphs-edge --seed $i --cases $((i % 7 ? 2 : 99)) -o $i.in --answers $i.ans; done");
+    sandbox.ok("glyphmill solve *.in | cmp - <(cat *.ans)");
+    sandbox.write("150.in", "x");
+    assert_eq!(
+        sandbox.expect("glyphmill solve *.in", 2, "150.in:1:1").out,
+        sandbox.ok("cat 1[0-4]?.ans")
+    );
+    assert!(
+        sandbox
+            .ok("glyphmill solve --format jsonl 100.in 101.in")
+            .lines()
+            .last()
+            .unwrap()
+            .starts_with(r#"{"file":"101.in","case":2,"#)
+    );
+}
+
+#[test]
+fn a_slow_pipe_is_answered_as_it_comes() {
+    let mut child = Sandbox::new()
+        .shell("cd /; glyphmill solve")
+        .current_dir("/")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let (mut input, mut answers) =
+        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    for case in 1..=3 {
+        input.write_all(b"2 1\nf\nf\n").unwrap();
+        assert_eq!(answers.next().unwrap().unwrap(), format!("Case {case}: W"));
+    }
+    input.write_all(b"0 0\n").unwrap();
+    drop(input);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn notes_go_to_standard_error_and_leave_the_status_alone() {
+    let ran = Sandbox::new().run("printf '1\n1 1\na\n2\nb\nc\n' | glyphmill solve");
+    let note = "note: <stdin>: 2 words do not occur, first in case 1 at line 5\n";
+    assert_eq!((ran.status, ran.out.as_str(), ran.err.as_str()), (0, "0 0\n0 0\n", note));
+}
+
+#[test]
+fn validate_speaks_each_protocol() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bad.in", "1 1\r\nf\r\n0 0\r\n");
+    for (flag, valid, invalid) in
+        [("", 0, 1), ("--protocol kattis", 42, 43), ("--protocol testlib", 0, 3)]
+    {
+        sandbox.expect(
+            &format!("glyphmill validate {flag} < data/glyphs.in"),
+            valid,
+            "valid glyphs input",
+        );
+        sandbox.expect(
+            &format!("glyphmill validate {flag} bad.in data/words.in"),
+            invalid,
+            "1 | 1 1\\r",
+        );
+    }
+}
+
+#[test]
+fn a_suite_is_valid_and_sweeps_clean() {
+    let sandbox = Sandbox::new();
+    for (problem, probe) in [("words", "palindromes"), ("glyphs", "spirals")] {
+        sandbox.ok(&format!("glyphmill gen --suite {problem} --problem {problem} --seed 1; ls {problem}/sample/*.in {problem}/secret/*-{probe}.ans"));
+        sandbox.ok(&format!("glyphmill validate {problem}/*/*.in; glyphmill sweep {problem}"));
+    }
+}
+
+#[test]
+fn gen_prints_a_seed_that_repeats_the_file() {
+    let sandbox = Sandbox::new();
+    let ran = sandbox.run("glyphmill gen words-tiny");
+    assert_eq!(sandbox.ok(&format!("glyphmill gen words-tiny --{}", ran.err.trim())), ran.out);
+    let size: u64 = sandbox
+        .ok("glyphmill gen glyphs-tiny --seed 1 --size 10MB | wc -c")
+        .trim()
+        .parse()
+        .unwrap();
+    assert!(size.abs_diff(10_000_000) < 200_000);
+}
+
+#[test]
+fn show_marks_holes_but_not_leaks() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.in", "1 1\nf\n3 2\nee\naa\ne6\n0 0\n");
+    let legend = "A, 1 hole, rows 1-3, columns 1-3\nW, 0 holes, rows 1-3, columns 5-7\n";
+    assert_eq!(
+        sandbox.ok("glyphmill show a.in --case 2"),
+        format!("Case 2: 3 x 8 image, 2 glyphs\nAAA.WWW.\nAoA.W.W.\nAAA..WW.\n{legend}")
+    );
+    sandbox.expect("glyphmill show a.in --case 3", 2, "there is no case 3: a.in has 2 cases");
+    sandbox.expect("glyphmill show a.in -o a.gif", 2, "must end in .png or .svg");
+}
+
+#[test]
+fn show_draws_every_shape_of_case_in_every_format() {
+    let sandbox = Sandbox::new();
+    for profile in [
+        "words-max --rows 1 --cols 5000",
+        "words-max --rows 300 --cols 300",
+        "words-edge",
+        "glyphs-dense --rows 4000 --cols 1",
+        "glyphs-dense --rows 1 --cols 900",
+        "glyphs-edge",
+    ] {
+        sandbox.ok(&format!("glyphmill gen {profile} --seed 1 --cases 2 -o a.in; glyphmill show a.in -o a.png; glyphmill show a.in -o a.svg"));
+        assert!(
+            sandbox.ok("NO_COLOR= CLICOLOR_FORCE=1 glyphmill show a.in").contains("\x1b[48;2;")
+                || profile.contains("--rows 1 ")
+        );
+        assert!(sandbox.read("a.svg").ends_with("</svg>\n"));
+        let mut reader =
+            png::Decoder::new(std::io::Cursor::new(std::fs::read(sandbox.path("a.png")).unwrap()))
+                .read_info()
+                .unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        reader.next_frame(&mut pixels).unwrap();
+        assert!(
+            pixels.chunks(3).any(|rgb| rgb == [0x1f, 0x77, 0xd4]),
+            "{profile} has no first colour"
+        );
+    }
+}
+
+#[test]
+fn every_command_has_help_with_an_example_and_a_place_in_the_manual() {
+    let sandbox = Sandbox::new();
+    let (manual, completions) =
+        (sandbox.ok("glyphmill man"), sandbox.ok("glyphmill completions bash"));
+    for command in [
+        "solve",
+        "gen",
+        "validate",
+        "check",
+        "sweep",
+        "stress",
+        "show",
+        "bench",
+        "completions",
+        "man",
+    ] {
+        assert!(sandbox.ok(&format!("glyphmill {command} --help")).contains("Example:\n  "));
+        assert!(
+            manual.contains(&format!(".SH \"GLYPHMILL {}\"", command.to_uppercase()))
+                && completions.contains(command)
+        );
+    }
+}

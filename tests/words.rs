@@ -1,0 +1,157 @@
+//! The fast word search against the reference solver.
+
+mod common;
+
+use std::sync::LazyLock;
+
+use common::{at_every_level, generated, seeded, solve};
+use glyphmill::words::{Direction, Match, reference};
+use glyphmill::{Input, SimdLevel, Solver};
+use proptest::prelude::*;
+use proptest::sample::select;
+
+/// Shared, so that each case also meets whatever the one before left in the buffers.
+static SOLVERS: LazyLock<Vec<(SimdLevel, Solver)>> = LazyLock::new(at_every_level);
+
+fn assert_matches_reference(rows: &[Vec<u8>], words: &[Vec<u8>]) {
+    let expected: Vec<_> = words.iter().map(|word| reference::find(rows, word)).collect();
+    let line = |found: &Option<Match>| {
+        found.map_or("0 0\n".into(), |Match { start, .. }| format!("{} {}\n", start.0, start.1))
+    };
+    let lines = |lines: &[Vec<u8>]| {
+        String::from_iter(lines.iter().map(|line| format!("{}\n", str::from_utf8(line).unwrap())))
+    };
+    let text = format!(
+        "1\n\n{} {}\n{}{}\n{}",
+        rows.len(),
+        rows[0].len(),
+        lines(rows),
+        words.len(),
+        lines(words)
+    );
+    for (level, solver) in &*SOLVERS {
+        assert_eq!(solver.find_words(rows, words).unwrap(), expected, "at {level}\n{text}");
+        for text in [text.clone(), text.replace('\n', "\r\n")] {
+            assert_eq!(
+                solve(solver, Input::bytes(text.as_bytes())).0,
+                String::from_iter(expected.iter().map(line)),
+                "at {level}\n{text}"
+            );
+        }
+    }
+}
+
+fn case() -> impl Strategy<Value = (Vec<Vec<u8>>, Vec<Vec<u8>>)> {
+    let side =
+        || prop_oneof![3 => 1..=9usize, 2 => 10..=60usize, 2 => 61..=67usize, 1 => 120..=130usize];
+    let alphabets = vec![
+        &b"aA"[..],
+        b"aB",
+        b"aaaaaaaaaaaaaaaaaaaaaaaaaaaaaab",
+        b"abcdefghijklmnopqrstuvwxyzAZ",
+        b"qQ1@`[{!~",
+    ];
+    (select(alphabets), side(), side()).prop_flat_map(|(alphabet, rows, cols)| {
+        let text = move |length| prop::collection::vec(select(alphabet), length);
+        let length = prop_oneof![1..6usize, 1..140usize];
+        let reads = prop::collection::vec(
+            (0..rows, 0..cols, select(&Direction::ALL[..]), length, any::<bool>()),
+            0..12,
+        );
+        (
+            prop::collection::vec(text(cols..=cols), rows),
+            reads,
+            prop::collection::vec(text(1..=10), 0..4),
+        )
+            .prop_map(|(grid, reads, mut words)| {
+                for (row, col, direction, length, is_spoilt) in reads {
+                    let (down, right) = direction.step();
+                    let cell = |steps: isize| {
+                        grid.get(row.checked_add_signed(down * steps)?)?
+                            .get(col.checked_add_signed(right * steps)?)
+                            .copied()
+                    };
+                    let mut word: Vec<u8> = (0..length as isize).map_while(cell).collect();
+                    if is_spoilt {
+                        let at = length * 7 % word.len();
+                        word[at] = b'b';
+                    }
+                    words.push(word);
+                }
+                (grid, words)
+            })
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn random_grids((rows, words) in case()) {
+        assert_matches_reference(&rows, &words);
+    }
+}
+
+#[test]
+fn short_words_at_every_place_and_in_every_direction() {
+    for (height, width) in [(8, 8), (9, 9), (3, 64), (64, 3), (4, 66)] {
+        for (cell, direction) in
+            (0..height * width).flat_map(|cell| Direction::ALL.map(|direction| (cell, direction)))
+        {
+            let mut rows = vec![vec![b'x'; width]; height];
+            let (down, right) = direction.step();
+            for (steps, letter) in (0..).zip(*b"abc") {
+                let (row, col) = (
+                    (cell / width).wrapping_add_signed(down * steps),
+                    (cell % width).wrapping_add_signed(right * steps),
+                );
+                if row < height && col < width {
+                    rows[row][col] = letter;
+                }
+            }
+            assert_matches_reference(
+                &rows,
+                &[b"a".to_vec(), b"ab".to_vec(), b"abc".to_vec(), b"abcx".to_vec()],
+            );
+        }
+    }
+}
+
+#[test]
+fn large_grids_in_several_stages() {
+    let shapes = [
+        ("words-max", 900, 900, 400, 1..=20, Some(26)),
+        ("words-max", 700, 1500, 300, 12..=40, Some(26)),
+        ("words-max", 2000, 400, 30, 1..=30, Some(4)),
+        ("words-max", 800, 800, 300, 15..=40, Some(2)),
+        ("words-max", 3, 200_000, 500, 2..=9, Some(26)),
+        ("words-max", 200_000, 3, 500, 2..=9, Some(26)),
+        ("words-max", 300, 300, 300, 1..=8, Some(1)),
+        ("words-near-miss", 800, 800, 300, 10..=300, None),
+        ("words-near-miss", 800, 800, 5, 10..=300, None),
+    ];
+    for (seed, (profile, rows, cols, words, lengths, alphabet)) in (0..).zip(shapes) {
+        let (input, answers) = generated(profile, seed, 1, |overrides| {
+            (overrides.rows, overrides.cols, overrides.words) =
+                (Some(rows..=rows), Some(cols..=cols), Some(words..=words));
+            (overrides.word_length, overrides.alphabet) = (Some(lengths), alphabet);
+        });
+        for (level, solver) in &*SOLVERS {
+            assert!(solve(solver, Input::bytes(&input)).0 == answers, "shape {seed} at {level}");
+        }
+    }
+}
+
+#[test]
+fn a_grid_in_memory_must_be_a_rectangle_of_printable_cells() {
+    let refusal = |rows: &[&str], words: &[&str]| {
+        Solver::default().find_words(rows, words).unwrap_err().to_string()
+    };
+    assert_eq!(refusal(&["ab", "c"], &["a"]), "row 2 has 1 cells, but row 1 has 2");
+    assert_eq!(
+        refusal(&["a\n"], &["a"]),
+        "row 1 must be printable ASCII without spaces, but is `a\\n`"
+    );
+    assert_eq!(refusal(&["a"], &[""]), "word 1 must be printable ASCII without spaces, but is ``");
+    assert!(refusal(&[], &[]).starts_with("a grid's sides are from 1"));
+}
