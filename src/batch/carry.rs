@@ -3,7 +3,7 @@
 use std::io;
 
 use super::chunks::{Chunk, Cut};
-use crate::text::{count_lines, is_blank, is_line_end};
+use crate::text::{MAX_CASE_BYTES, count_lines, is_blank, is_line_end};
 
 #[derive(Default)]
 pub(super) struct Carry {
@@ -37,7 +37,7 @@ impl Carry {
             }
             self.text.extend_from_slice(text);
         }
-        let is_due = self.text.len() >= 2 * self.tried
+        let is_due = self.text.len() as u64 >= (2 * self.tried as u64).min(MAX_CASE_BYTES + 1)
             || match chunk.cut {
                 Cut::End | Cut::Stall => true,
                 Cut::BeforeHeader => !std::mem::replace(&mut self.was_fooled, true),

@@ -67,7 +67,7 @@ pub(super) fn run(args: Args) -> Result<u8> {
     }
 }
 
-fn summary(failure: &Option<Failure>) -> String {
+pub(super) fn summary(failure: &Option<Failure>) -> String {
     failure.as_ref().map_or(Verdict::Accepted.to_string(), Failure::to_string)
 }
 

@@ -62,6 +62,20 @@ enum Command {
     Supervise,
 }
 
+/// For the fuzz target of `check`: the verdict and its reason, as the command prints them.
+#[cfg(fuzzing)]
+pub fn verdict(
+    solver: &crate::Solver,
+    input: crate::Input<'_>,
+    mut output: crate::Input<'_>,
+    mut answer: Option<crate::Input<'_>>,
+) -> Result<String, Error> {
+    use crate::judge::check::Text;
+    let answer = answer.as_mut().map(Text::raw).transpose()?;
+    crate::judge::check::check(solver, || Ok(input), Text::raw(&mut output)?, answer)
+        .map(|failure| check::summary(&failure))
+}
+
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;

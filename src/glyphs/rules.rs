@@ -33,7 +33,7 @@ pub(super) fn check<S: Simd>(
             "a corner contact",
         );
     }
-    if let Some(pixel) = first_lone_pixel(&survey.bitmap) {
+    if let Some(pixel) = first_marked(&survey.bitmap, lone_pixels) {
         return breach(pixel, "a black side neighbour for every black pixel", "a lone pixel");
     }
     if let Some(shape) = survey.graph.holes.iter().position(|&holes| holes > MAX_HOLES as u64) {
@@ -62,52 +62,61 @@ pub(super) fn check<S: Simd>(
     Ok(())
 }
 
-/// A word of pixels and its neighbours, each lined up with it.
-#[derive(Clone, Copy)]
-struct Neighbours {
-    here: u64,
-    left: u64,
-    right: u64,
-    above: u64,
-    above_left: u64,
-    below: u64,
-}
-
 /// The lower right pixel of the first square of four that is a checkerboard.
 #[inline(always)]
 pub(super) fn first_corner_contact(bitmap: &Bitmap) -> Option<(usize, usize)> {
-    first_marked(bitmap, |near| {
-        (near.here ^ near.left) & (near.here ^ near.above) & !(near.here ^ near.above_left)
-    })
+    first_marked(bitmap, corner_contacts)
+}
+
+/// An image's words, and the same again from each of their neighbours on.
+struct Surroundings<'a> {
+    here: &'a [u64],
+    before: &'a [u64],
+    after: &'a [u64],
+    above: &'a [u64],
+    above_before: &'a [u64],
+    below: &'a [u64],
 }
 
 #[inline(always)]
-fn first_lone_pixel(bitmap: &Bitmap) -> Option<(usize, usize)> {
-    first_marked(bitmap, |near| near.here & !(near.left | near.right | near.above | near.below))
+fn corner_contacts(near: &Surroundings<'_>, at: usize) -> u64 {
+    let (here, above) = (near.here[at], near.above[at]);
+    let (left, above_left) =
+        (here << 1 | near.before[at] >> 63, above << 1 | near.above_before[at] >> 63);
+    (here ^ left) & (here ^ above) & !(here ^ above_left)
 }
 
 #[inline(always)]
-fn first_marked(bitmap: &Bitmap, mark: impl Fn(Neighbours) -> u64) -> Option<(usize, usize)> {
+fn lone_pixels(near: &Surroundings<'_>, at: usize) -> u64 {
+    let here = near.here[at];
+    let (left, right) = (here << 1 | near.before[at] >> 63, here >> 1 | near.after[at] << 63);
+    here & !(left | right | near.above[at] | near.below[at])
+}
+
+#[inline(always)]
+fn first_marked(
+    bitmap: &Bitmap,
+    marks: fn(&Surroundings<'_>, usize) -> u64,
+) -> Option<(usize, usize)> {
     let (stride, first) = (bitmap.stride(), bitmap.row_start(0));
     let length = bitmap.height() * stride;
-    let [before, here, after, above_before, above, below] =
-        [first - 1, first, first + 1, first - stride - 1, first - stride, first + stride]
-            .map(|start| &bitmap.words()[start..][..length]);
-    let marks = |at: usize| {
-        mark(Neighbours {
-            here: here[at],
-            left: here[at] << 1 | before[at] >> 63,
-            right: here[at] >> 1 | after[at] << 63,
-            above: above[at],
-            above_left: above[at] << 1 | above_before[at] >> 63,
-            below: below[at],
-        })
+    let from = |start: usize| &bitmap.words()[start..][..length];
+    let near = Surroundings {
+        here: from(first),
+        before: from(first - 1),
+        after: from(first + 1),
+        above: from(first - stride),
+        above_before: from(first - stride - 1),
+        below: from(first + stride),
     };
     // The pass without an early exit becomes vector code; the search runs only on a breach.
     let mut any = 0;
     for at in 0..length {
-        any |= marks(at);
+        any |= marks(&near, at);
     }
-    let at = (any != 0).then(|| (0..length).find(|&at| marks(at) != 0))??;
-    Some((at / stride, at % stride * 64 + marks(at).trailing_zeros() as usize))
+    if any == 0 {
+        return None;
+    }
+    let at = (0..length).find(|&at| marks(&near, at) != 0)?;
+    Some((at / stride, at % stride * 64 + marks(&near, at).trailing_zeros() as usize))
 }

@@ -42,8 +42,10 @@ impl Tracer {
         for index in 0..=events.len() {
             let event = events.get(index).copied().unwrap_or(end);
             let (length, turns) = (tail - head, event.links_since(previous));
-            let turns = if KEEP { turns } else { turns % (length as u32).max(1) } as usize;
-            if head == 0 || tail + turns + STEP > nodes.len() {
+            // A last full circle is kept, so that a split finds the node it repeats just before the head.
+            let fewest = turns.min(turns.wrapping_sub(1) % (length as u32).max(1) + 1);
+            let turns = if KEEP { turns } else { fewest } as usize;
+            if tail + turns + STEP > nodes.len() {
                 head = make_room(&mut self.nodes, head, length, turns, KEEP);
                 (tail, nodes) = (head + length, &mut self.nodes);
             }
@@ -54,12 +56,8 @@ impl Tracer {
             }
 
             // The kind of event is unpredictable, so all four are prepared and one is kept.
-            let (front, back) = (nodes[head], nodes[tail - 1]);
-            links[link_count] = [front, back];
             nodes[tail] = node_count as u32;
-            if !KEEP {
-                nodes[head - 1] = back;
-            }
+            links[link_count] = [nodes[head], nodes[tail - 1]];
             let is = |kind| usize::from(event.kind() == kind);
             (node_count, link_count) =
                 (node_count + is(Event::BIRTH), link_count + is(Event::MERGE));
@@ -96,10 +94,10 @@ fn turn<const KEEP: bool>(nodes: &mut [u32], head: usize, tail: usize, count: us
     }
 }
 
-/// Leaves room at both ends of the queue, and returns its new head.
+/// Leaves room behind the queue, and returns its new head.
 #[cold]
 fn make_room(nodes: &mut Vec<u32>, head: usize, length: usize, count: usize, keep: bool) -> usize {
-    let new_head = if keep { head } else { STEP };
+    let new_head = if keep { head } else { 1 };
     let needed = 2 * (new_head + length + count) + 1024;
     nodes.resize(nodes.len().max(needed), 0);
     nodes.copy_within(head..head + length, new_head);

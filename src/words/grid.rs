@@ -100,10 +100,35 @@ impl Start {
         let spells = |&direction: &Direction| {
             matching_letters(grid, self.cell(), direction, word) == word.len()
         };
-        let direction = Direction::ALL.into_iter().find(spells)?;
+        let direction = directions_from(grid, self.cell(), word).find(spells)?;
         let start = self.printed();
         Some(Match { start, end: direction.walk(start, word.len() - 1), direction })
     }
+}
+
+/// The directions in which `letters` may run from `cell`, going by the second of them alone.
+#[inline]
+pub(super) fn directions_from(
+    grid: Rows<'_>,
+    (row, col): (usize, usize),
+    letters: &[u8],
+) -> impl Iterator<Item = Direction> + use<> {
+    let mut possible = u8::MAX;
+    if let [_, second, ..] = letters {
+        // All eight are tested without a branch, as which one matches is unpredictable.
+        let at = row.wrapping_mul(grid.stride).wrapping_add(col);
+        for (bit, (down, right)) in Direction::ALL.map(Direction::step).into_iter().enumerate() {
+            let next = at
+                .wrapping_add_signed(down * grid.stride as isize + right)
+                .min(grid.text.len() - 1);
+            possible &= !(u8::from((grid.text[next] ^ second) & 31 != 0) << bit);
+        }
+    }
+    std::iter::from_fn(move || {
+        let direction = Direction::ALL.get(possible.trailing_zeros() as usize).copied();
+        possible &= possible.wrapping_sub(1);
+        direction
+    })
 }
 
 /// How many of the word's letters stand in line from `start`; none if the word would not fit.

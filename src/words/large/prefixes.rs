@@ -25,9 +25,12 @@ const BATCH: usize = 256;
 const WIDEST_SPACING: usize = 6;
 const MOST_SPACED_KEYS: usize = 1 << 17;
 const MULTIPLIER: u32 = 0x9e37_79b1;
-/// What looking up a hit costs, in verified letters; each byte of the grid allows `WORK_PER_BYTE`.
+/// What looking up a hit costs, in verified letters.
 const WORK_PER_HIT: usize = 4;
-const WORK_PER_BYTE: usize = 4;
+/// What each byte of the grid allows before the automaton would be the cheaper. That is more for
+/// many words, whose automaton does not fit the cache.
+const WORK_PER_BYTE: [usize; 2] = [6, 48];
+const MANY_WORDS: usize = 1 << 16;
 
 struct PrefixIndex<'a> {
     queries: &'a [&'a Query<'a>],
@@ -150,7 +153,8 @@ impl<'a> PrefixIndex<'a> {
 
     fn scan<S: Simd>(&self, simd: S, band: &Band<'_>, range: Range<usize>) -> Result<(), GaveUp> {
         let (text, stride) = (band.grid.bytes(), band.grid.stride);
-        let (budget, mut work) = (range.len() * WORK_PER_BYTE + BATCH, 0);
+        let allowance = WORK_PER_BYTE[usize::from(self.queries.len() > MANY_WORDS)];
+        let (budget, mut work) = (range.len() * allowance + BATCH, 0);
         let mut batch =
             Batch { hashes: [0; BATCH], words: [0; BATCH], bits: [0; BATCH], hits: [0; BATCH] };
         for (direction, step) in [1, stride + 1, stride, stride - 1].into_iter().enumerate() {

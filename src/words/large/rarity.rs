@@ -3,7 +3,7 @@
 use crate::text::Rows;
 
 /// The most letters that a filter looks at.
-pub(super) const LONGEST_KEY: usize = 24;
+const LONGEST_KEY: usize = 40;
 
 pub(super) struct Rarity {
     /// Sampled cells by their low five bits, which is all that case folding leaves of a letter.

@@ -8,13 +8,14 @@ use fearless_simd::{Simd, dispatch};
 
 use super::{Band, GaveUp, Query, Rarity};
 use crate::text::Rows;
-use crate::words::Direction;
+use crate::words::grid::directions_from;
 use crate::words::index::{Index, SIDE};
 
 const TILES_PER_PART: usize = 64;
 const LONGEST_PIECE: usize = 14;
 /// The verifying that one tile may cause on average, in letters.
-const WORK_PER_TILE: usize = 4096;
+const WORK_PER_TILE: usize = 8192;
+const WORK_PER_HIT: usize = 8;
 
 /// Compares rough costs in cycles with those of one pass for all words.
 pub(super) fn is_cheaper(grid: Rows<'_>, words: usize) -> bool {
@@ -103,7 +104,8 @@ impl Tiling<'_> {
                     if soonest(cell.0, cell.1) >= query.best() || work > budget {
                         return ControlFlow::Break(());
                     }
-                    for direction in Direction::ALL {
+                    work += WORK_PER_HIT;
+                    for direction in directions_from(grid, cell, &query.word[letters.clone()]) {
                         work += band.verify(
                             query,
                             direction.opposite().walk(cell, letters.start),

@@ -1,0 +1,71 @@
+//! `check` against comparing whole texts. The data is an input, then `|`, then edits to its answer.
+#![no_main]
+
+use std::num::NonZero;
+use std::sync::LazyLock;
+
+use glyphmill::cli::verdict;
+use glyphmill::{Input, Solver};
+use glyphmill_fuzz::{solver, unless_bad_input};
+
+static WHOLE: LazyLock<Solver> = LazyLock::new(|| solver(|_| ()));
+static CUT: LazyLock<Solver> =
+    LazyLock::new(|| solver(|options| options.chunk_size = NonZero::new(3)));
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let (input, edits) =
+        data.split_at(data.iter().position(|&byte| byte == b'|').unwrap_or(data.len()));
+    let mut answer = Vec::new();
+    let is_sound = unless_bad_input(WHOLE.solve(Input::bytes(input), &mut answer)).is_some();
+    let mut output = answer.clone();
+    for &[at, removed, byte] in edits.get(1..).unwrap_or_default().as_chunks().0 {
+        let at = usize::from(at) % (output.len() + 1);
+        output.splice(
+            at..output.len().min(at + usize::from(removed % 4)),
+            (removed < 128).then_some(byte),
+        );
+    }
+
+    // An answer file may be as untidy or as wrong as an output, so the two also swap places.
+    for (output, answer, may_solve) in [(&output, &answer, is_sound), (&answer, &output, false)] {
+        let expected = plain_verdict(output, answer);
+        let mut verdicts = vec![verdict(
+            &WHOLE,
+            Input::bytes(input),
+            Input::bytes(output),
+            Some(Input::bytes(answer)),
+        )];
+        verdicts.extend(
+            may_solve.then(|| verdict(&WHOLE, Input::bytes(input), Input::bytes(output), None)),
+        );
+        verdicts.extend(
+            may_solve
+                .then(|| verdict(&CUT, Input::reader(input), Input::reader(&output[..]), None)),
+        );
+        for verdict in verdicts.into_iter().map(Result::unwrap) {
+            assert!(
+                verdict.starts_with(expected)
+                    && verdict.bytes().all(|byte| matches!(byte, b' '..=b'~')),
+                "{verdict}"
+            );
+        }
+    }
+});
+
+fn plain_verdict(output: &[u8], answer: &[u8]) -> &'static str {
+    let [output, answer] = [output, answer].map(|text| {
+        String::from_iter(text.iter().copied().map(char::from))
+            .replace("\r\n", "\n")
+            .replace('\r', "\n")
+    });
+    let tokens = |text: &str| {
+        Vec::from_iter(
+            text.split([' ', '\t', '\n']).filter(|token| !token.is_empty()).map(String::from),
+        )
+    };
+    match (output.lines().eq(answer.lines()), tokens(&output) == tokens(&answer)) {
+        (true, _) => "AC",
+        (false, true) => "PE",
+        (false, false) => "WA",
+    }
+}
