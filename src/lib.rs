@@ -40,6 +40,10 @@ mod draw;
 #[cfg(feature = "cli")]
 mod judge;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct ManualExamples;
+
 pub use batch::Input;
 pub use error::{Error, InputError, Note, NoteKind};
 pub use machine::SimdLevel;

@@ -91,7 +91,9 @@ fn untidy_files_give_the_clean_answer() {
 #[test]
 fn input_outside_the_judge_rules_is_answered() {
     use NoteKind::{AbsentWord, MissingTerminator, UnknownGlyph};
-    let table: &[(&str, &str, &[(NoteKind, u64, u64, u64)])] = &[
+    /// The kind, the count, and the first case and line.
+    type Note = (NoteKind, u64, u64, u64);
+    let table: &[(&str, &str, &[Note])] = &[
         ("0\n", "", &[]),
         ("0 0\n", "", &[]),
         ("3\n1 1\na\n0\n1 1\na\n0\n1 1\na\n1\na\n", "\n\n1 1\n", &[]),

@@ -93,7 +93,7 @@ pub(super) fn run(args: Args) -> Result<u8> {
         return Ok(0);
     };
 
-    let Finding { round, profile, .. } = finding;
+    let Finding { round, profile, .. } = *finding;
     report::say(format_args!(
         "{BAD}{}{BAD:#} in round {round} ({profile}) after {seconds:.1} s; shrinking",
         finding.failure.verdict

@@ -73,11 +73,11 @@ impl Bitmap {
 
     pub(super) fn fill(&mut self, row: usize, cols: Range<usize>, black: bool) {
         debug_assert!(cols.end <= self.width);
-        let words = self.row_mut(row);
-        for index in cols.start / 64..cols.end.div_ceil(64) {
+        let words = self.row_mut(row)[..cols.end.div_ceil(64)].iter_mut();
+        for (index, word) in words.enumerate().skip(cols.start / 64) {
             let mask =
                 low_bits(cols.end - index * 64) & !low_bits(cols.start.saturating_sub(index * 64));
-            words[index] = if black { words[index] | mask } else { words[index] & !mask };
+            *word = if black { *word | mask } else { *word & !mask };
         }
     }
 

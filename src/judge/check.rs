@@ -3,7 +3,9 @@
 use std::io::{self, BufRead, Read};
 use std::ops::ControlFlow;
 
-use super::compare::{Comparison, Lines, Mismatch, Spacing, count_answers, read_lines};
+use super::compare::{
+    Comparison, LONGEST_LINE, Lines, Mismatch, Spacing, count_answers, read_lines,
+};
 use super::subject::{cases_in, quote, quote_or_end, scan};
 use super::{Failure, Verdict};
 use crate::batch::Piece;
@@ -131,6 +133,9 @@ fn explain(solver: &Solver, piece: &Piece<'_>, index: u64, mismatch: &Mismatch) 
     let (number, case) = cases_in(solver, piece)
         .find(|(_, case)| index.checked_sub(case.answers()).map(|rest| index = rest).is_none())?;
     let (expected, got) = (mismatch.expected.as_deref()?, mismatch.got.as_deref());
+    if expected.len().max(got.map_or(0, <[u8]>::len)) as u64 >= LONGEST_LINE {
+        return None;
+    }
     let reason = case.explain(solver, index, expected, got)?;
     let doubt = match own.trim_ascii() == expected.trim_ascii() {
         true => String::new(),

@@ -7,7 +7,7 @@ use crate::text::{is_blank, is_gap, line_start};
 
 const BUFFER: usize = 256 << 10;
 /// Longer lines are cut short in messages.
-const LONGEST_LINE: u64 = 1 << 20;
+pub(super) const LONGEST_LINE: u64 = 1 << 20;
 
 /// A reader whose lines all end in LF, the last one too.
 pub(super) struct Lines<R> {

@@ -58,7 +58,7 @@ enum Outcome {
 
 impl Trial<'_> {
     /// Calls `passed` with the cases of each round that the program gets right.
-    pub fn hunt(&self, plan: &Plan, mut passed: impl FnMut(u64)) -> Result<Option<Finding>> {
+    pub fn hunt(&self, plan: &Plan, mut passed: impl FnMut(u64)) -> Result<Option<Box<Finding>>> {
         let mut cycle = Vec::new();
         for profile in profiles(self.problem) {
             let generator =
@@ -108,7 +108,7 @@ impl Trial<'_> {
                         Ok(())
                     }
                     Ok((round, profile, Outcome::Failed(cases, failure))) => {
-                        Err(Ok(Finding { round, profile, cases, failure, patience }))
+                        Err(Ok(Box::new(Finding { round, profile, cases, failure, patience })))
                     }
                     Err(fault) => Err(Err(fault)),
                 }

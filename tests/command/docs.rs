@@ -19,14 +19,16 @@ fn matches(pattern: &str, text: &str) -> bool {
 fn examples_give_what_they_show() {
     let manual =
         std::fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let mut examples = 0;
+    let (mut examples, has_parallel) =
+        (0, Sandbox::new().run("parallel --version").out.starts_with("GNU"));
     for page in manual
         .chain([Path::new(ROOT).join("README.md")])
         .filter(|page| page.extension().is_some_and(|extension| extension == "md"))
     {
         let (sandbox, text) = (Sandbox::with_faulty(), std::fs::read_to_string(&page).unwrap());
-        for block in text.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0)
-        {
+        let blocks = text.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0);
+        // CI installs GNU Parallel; elsewhere its recipe is left out if it is missing.
+        for block in blocks.filter(|block| has_parallel || !block.contains("$ parallel")) {
             for example in block.split("\n$ ").skip(1) {
                 let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
                 let output = sandbox.run(&format!("({command}) 2>&1")).out;

@@ -92,8 +92,8 @@ impl Sweep<'_> {
         let (rows, mut states) =
             (starts.map(|start| &self.text[start..][..stride]), [0; ROWS_ABREAST]);
         for col in 0..stride {
-            for (row, state) in states.iter_mut().enumerate() {
-                advance(state, starts[row] + col, rows[row][col]);
+            for ((state, start), row) in states.iter_mut().zip(starts).zip(rows) {
+                advance(state, start + col, row[col]);
             }
         }
     }
