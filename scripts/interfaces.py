@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from measure import megabytes, seconds, shell, table
 
 PROFILES = ["words-max", "words-tiny", "glyphs-max", "glyphs-tiny"]
+SIZE = "300MB"
 SMALL_FILES = 10_000
 
 # Rates are per byte of the plain LF file, so that every row stands for the same work.
@@ -29,9 +30,9 @@ CALLS = {
 }
 
 
-def column(profile: str, seed: int, size: str) -> Iterator[str]:
+def column(profile: str, seed: int) -> Iterator[str]:
     shell(f"""
-        echo {profile} --seed {seed} --size {size} > arguments
+        echo {profile} --seed {seed} --size {SIZE} > arguments
         glyphmill gen $(cat arguments) -o a.in
         dd if=a.in of=copy.in bs=4k status=none
         glyphmill validate a.in | sed 's/.*input, //' | tr -dc 0-9 > last
@@ -47,13 +48,13 @@ def column(profile: str, seed: int, size: str) -> Iterator[str]:
         for part in $(seq {SMALL_FILES // 500}); do tee $(seq -f "small/$part-%g" 500) < small.in > /dev/null; done
         sync
     """)
-    for time in seconds(list(CALLS.values())):
+    for time in seconds(list(CALLS.values()), runs=3):
         yield f"{megabytes('a.in') / time:,.0f}"
     [solving, listing] = seconds(["glyphmill solve small/*", "echo small/*"])
     yield f"{1000 * (solving - listing):.0f} ms"
 
 
-def report(seed: int, size: str) -> None:
-    columns = [list(column(profile, seed, size)) for profile in PROFILES]
+def report(seed: int) -> None:
+    columns = [list(column(profile, seed)) for profile in PROFILES]
     names = [*CALLS, f"{SMALL_FILES:,} files of one case"]
     table(["MB/s", *(f"`{profile}`" for profile in PROFILES)], zip(names, *columns))

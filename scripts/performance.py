@@ -91,7 +91,7 @@ def main() -> None:
         "--glyphs", metavar="COMMAND", help="a baseline for glyphs, by its full path"
     )
     parser.add_argument("--seed", type=int, default=2027)
-    parser.add_argument("--size", default="400MB")
+    parser.add_argument("--size", default="1GB", help="of each workload but the giants")
     parser.add_argument(
         "--chart", type=lambda path: Path(path).resolve(), help="an SVG file to write"
     )
@@ -101,7 +101,7 @@ def main() -> None:
         if "workloads" in options.only:
             workloads(options)
         if "interfaces" in options.only:
-            interfaces.report(options.seed, options.size)
+            interfaces.report(options.seed)
         if "shapes" in options.only:
             shapes.report(options.seed)
 

@@ -44,8 +44,11 @@ impl Ledger {
         !self.carry.is_empty()
     }
 
-    /// See [`Carry::join`].
+    /// Puts any carried text before `chunk`, and says whether it is worth reading yet.
     pub fn join(&mut self, chunk: &mut Chunk<'_>) -> Result<bool, Error> {
+        if !self.is_carrying() {
+            return Ok(true);
+        }
         self.carry.join(chunk, self.strict).map_err(|cause| self.unreadable(cause))
     }
 

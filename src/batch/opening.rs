@@ -26,7 +26,7 @@ impl<'a> Opening<'a> {
         let mut ledger = Ledger::new(name, strict);
         loop {
             let mut chunk = chunks.next().map_err(|cause| ledger.unreadable(cause))?;
-            if ledger.is_carrying() && !ledger.join(&mut chunk)? {
+            if !ledger.join(&mut chunk)? {
                 continue;
             }
             let mut cursor = Cursor::new(&chunk.text, chunk.cut == Cut::End, strict);

@@ -6,6 +6,7 @@ use fearless_simd::{Simd, dispatch};
 
 use super::Opening;
 use super::chunks::{Chunk, Chunks, Cut};
+use super::ledger::Ledger;
 use super::numbering::number;
 use crate::machine::{Machine, Ordered, Recycler};
 use crate::problem::{Mill, Sheet, Task};
@@ -54,42 +55,38 @@ impl<M: Mill> Pipeline<'_, M> {
         let Opening { mut ledger, rest, .. } = opening;
         self.machine.scope(rest.cut != Cut::End, |spawner| {
             let (mut solving, mut numbering) = (Ordered::new(spawner), Ordered::new(spawner));
-            let (mut next, mut under_way, mut outcome) = (Ok(rest), 0, Ok(()));
+            let (mut next, mut under_way) = (Ok(rest), 0);
             'input: loop {
                 let cut = next.as_ref().map_or(Cut::End, |chunk| chunk.cut);
-                let unreadable = next.map(|chunk| {
+                let read = next.map(|chunk| {
                     under_way += chunk.text.len();
                     solving.push(move || (self.fill(&chunk, u64::MAX), chunk));
                 });
                 let drain = matches!(cut, Cut::Stall | Cut::End);
                 let must_wait = |bytes| drain || bytes > BYTES_PER_THREAD * self.machine.threads();
 
+                // A fault is held back until the answers before it are out.
+                let mut outcome = Ok(());
                 while outcome.is_ok()
-                    && let Some((mut sheet, mut chunk)) =
+                    && let Some((sheet, mut chunk)) =
                         solving.pop(solving.is_full() || must_wait(under_way))
                 {
                     under_way -= chunk.text.len();
-                    // A guess was wrong if the chunk starts inside a case or runs past the last.
-                    if ledger.is_carrying() || !ledger.allows(&sheet) {
-                        self.buffers.give(sheet.text);
-                        if ledger.is_carrying() && !ledger.join(&mut chunk)? {
+                    outcome = self.confirm(&mut ledger, &mut chunk, sheet).and_then(|sheet| {
+                        let Some(mut sheet) = sheet else {
                             chunks.give_back(chunk);
-                            continue;
+                            return Ok(());
+                        };
+                        let (cases, answers) = (ledger.cases, ledger.answers);
+                        let entered = ledger.enter(&mut chunk, &mut sheet, M::NOTE);
+                        let (cases, answers) = (cases..ledger.cases, answers..ledger.answers);
+                        let placed = Placed { chunk, sheet, cases, answers };
+                        match self.label {
+                            Some(label) => numbering.push(move || self.number(label, placed)),
+                            None => numbering.push_done(placed),
                         }
-                        sheet = self.fill(&chunk, ledger.quota());
-                    }
-                    let (cases, answers) = (ledger.cases, ledger.answers);
-                    outcome = ledger.enter(&mut chunk, &mut sheet, M::NOTE);
-                    let placed = Placed {
-                        chunk,
-                        sheet,
-                        cases: cases..ledger.cases,
-                        answers: answers..ledger.answers,
-                    };
-                    match self.label {
-                        Some(label) => numbering.push(move || self.number(label, placed)),
-                        None => numbering.push_done(placed),
-                    }
+                        entered
+                    });
                 }
 
                 let must_wait = outcome.is_err() || must_wait(under_way);
@@ -100,8 +97,8 @@ impl<M: Mill> Pipeline<'_, M> {
                     self.buffers.give(placed.sheet.text);
                     chunks.give_back(placed.chunk);
                 }
-                std::mem::replace(&mut outcome, Ok(()))?;
-                unreadable.map_err(|cause| ledger.unreadable(cause))?;
+                outcome?;
+                read.map_err(|cause| ledger.unreadable(cause))?;
                 if cut == Cut::End {
                     break;
                 }
@@ -109,6 +106,21 @@ impl<M: Mill> Pipeline<'_, M> {
             }
             Ok(Summary { problem: M::PROBLEM, cases: ledger.cases, notes: ledger.notes })
         })
+    }
+
+    /// The true sheet of a chunk, or `None` if the chunk only adds to a case that is still open.
+    /// The guessed sheet is wrong if the chunk starts inside a case or runs past the last one.
+    fn confirm(
+        &self,
+        ledger: &mut Ledger,
+        chunk: &mut Chunk<'_>,
+        guess: Sheet,
+    ) -> Result<Option<Sheet>, Error> {
+        if !ledger.is_carrying() && ledger.allows(&guess) {
+            return Ok(Some(guess));
+        }
+        self.buffers.give(guess.text);
+        Ok(ledger.join(chunk)?.then(|| self.fill(chunk, ledger.quota())))
     }
 
     /// Solves up to `quota` cases of a chunk.

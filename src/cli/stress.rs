@@ -12,7 +12,7 @@ use super::report::{self, BAD, GOOD, Progress};
 use crate::draw::terminal::Terminal;
 use crate::judge::runner::{Program, Runners};
 use crate::judge::stress::{Finding, Plan, Trial};
-use crate::judge::subject::{Case, answer_of, input_of};
+use crate::judge::subject::{Case, answer_of, input_of, read_all};
 use crate::judge::{Failure, Shard};
 use crate::text::{Count, plural, printable};
 use crate::{Options, Problem, Solver};
@@ -129,7 +129,8 @@ fn describe(
     if input.len() <= LONGEST_SHOWN {
         report::say(String::from_utf8_lossy(&input))?;
     }
-    for case in cases.iter().take(3) {
+    // Read back, so that the picture has the padding that the text has.
+    for case in read_all(trial.solver, &input)?.iter().take(3) {
         report::say(terminal.render(&case.picture(trial.solver, terminal.room())) + "\n")?;
     }
     Ok(report::say(format_args!("{BAD}{verdict}{BAD:#}: {reason}"))?)

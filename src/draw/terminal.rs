@@ -91,6 +91,7 @@ fn colour(ink: Ink) -> RgbColor {
 /// Two pixels, one above the other, in one character.
 fn half_blocks(upper: Option<Ink>, lower: Option<Ink>) -> String {
     let (block, style): (_, Style) = match (upper, lower) {
+        (Some(upper), Some(lower)) if upper == lower => ('█', colour(upper).on_default()),
         (Some(upper), Some(lower)) => ('▀', colour(upper).on(colour(lower))),
         (Some(upper), None) => ('▀', colour(upper).on_default()),
         (None, Some(lower)) => ('▄', colour(lower).on_default()),
