@@ -19,8 +19,8 @@ fn matches(pattern: &str, text: &str) -> bool {
 fn examples_give_what_they_show() {
     let manual =
         std::fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let (mut examples, has_parallel) =
-        (0, Sandbox::new().run("parallel --version").out.starts_with("GNU"));
+    let has_parallel = Sandbox::new().run("parallel --version").out.starts_with("GNU");
+    let (mut examples, mut wrong) = (0, String::new());
     for page in manual
         .chain([Path::new(ROOT).join("README.md")])
         .filter(|page| page.extension().is_some_and(|extension| extension == "md"))
@@ -32,14 +32,12 @@ fn examples_give_what_they_show() {
             for example in block.split("\n$ ").skip(1) {
                 let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
                 let output = sandbox.run(&format!("({command}) 2>&1")).out;
-                assert!(
-                    matches(shown.trim_end(), output.trim_end()),
-                    "{}: `{command}` gave\n{output}",
-                    page.display()
-                );
+                if !matches(shown.trim_end(), output.trim_end()) {
+                    wrong += &format!("{}: `{command}` gave\n{output}\n", page.display());
+                }
                 examples += 1;
             }
         }
     }
-    assert!(examples > 10);
+    assert!(wrong.is_empty() && examples > 10, "{wrong}");
 }

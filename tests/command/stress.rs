@@ -9,7 +9,7 @@ const WORDS: &[(&str, &str, &str)] = &[
     ("leftmost-first", "WA", "1\n\n2 2\nba\nab\n1\na\n"),
     ("last-occurrence", "WA", "1\n\n1 2\naa\n1\na\n"),
     ("wraps-round", "WA", "1\n\n1 4\nabaa\n1\naa\n"),
-    ("stale-cells", "WA", "2\n\n2 1\na\na\n1\na\n\n1 3\naba\n1\naa\n"),
+    ("stale-cells", "WA", "2\n\n2 1\na\na\n1\na\n\n1 4\nabaa\n1\naa\n"),
     ("extra-blank-line", "PE", "1\n\n1 1\na\n1\na\n"),
     ("crash", "RE", "1\n\n1 10\naaaaaaaaaa\n1\naaaaaaaaaa\n"),
     ("hang", "TLE", "1\n\n1 3\naaa\n1\naaa\n"),
