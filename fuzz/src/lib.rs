@@ -109,7 +109,7 @@ pub fn assert_solved(problem: Problem, text: &[u8], answers: &str, is_whole: boo
     assert_eq!(run(other, Input::reader(text)), first);
     assert_eq!(validate(other, Input::reader(text)), validity);
     // Only a large file is mapped, and blank lines at the end change no answer.
-    if text.len() % 64 == 0 && is_whole && !text.ends_with(b"\x1a") {
+    if text.len().is_multiple_of(64) && is_whole && !text.ends_with(b"\x1a") {
         let mut file = tempfile::NamedTempFile::new().unwrap();
         file.write_all(&[text, &[b'\n'; 70_000]].concat()).unwrap();
         assert_eq!(run(&solvers[0], Input::open(file.path()).unwrap()).0, answers);
