@@ -4,15 +4,15 @@ use std::io::Write;
 use std::num::NonZero;
 use std::ops::ControlFlow;
 
-use crate::batch::{Chunks, Opening, Piece, Pipeline};
+use crate::batch::{Buffers, Chunks, Opening, Piece, Pipeline};
 use crate::glyphs::{Bitmap, Glyph, GlyphMill};
 use crate::machine::{Machine, Recycler};
 use crate::problem::Task;
 use crate::words::{Match, WordMill};
 use crate::{Absent, Error, Format, Input, Note, Problem, SimdLevel};
 
-/// JSON can be ten times the size of its input, so its chunks are smaller.
-const JSON_CHUNK: usize = 256 << 10;
+/// JSON can be twenty times the size of its input, so its chunks are smaller.
+const JSON_CHUNK: usize = 192 << 10;
 
 /// How a [`Solver`] works. Change fields of `Options::default()`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,7 +51,7 @@ pub struct Solver {
     pub(crate) machine: Machine,
     words: Recycler<WordMill>,
     glyphs: Recycler<GlyphMill>,
-    buffers: Recycler<Vec<u8>>,
+    buffers: Buffers,
 }
 
 impl Default for Solver {
@@ -69,7 +69,7 @@ impl Solver {
             machine,
             words: Recycler::default(),
             glyphs: Recycler::default(),
-            buffers: Recycler::default(),
+            buffers: Buffers::default(),
         })
     }
 

@@ -30,10 +30,18 @@ pub(crate) struct Piece<'a> {
 pub(crate) struct Pipeline<'a, M> {
     pub machine: &'a Machine,
     pub mills: &'a Recycler<M>,
-    pub buffers: &'a Recycler<Vec<u8>>,
+    pub buffers: &'a Buffers,
     pub task: Task,
     /// What goes before the case number on each line, if lines are numbered.
     pub label: Option<&'a [u8]>,
+}
+
+/// Numbered answers can be several times larger than bare ones, and few exist at a time. Keeping
+/// the two apart stops every buffer from growing to that size.
+#[derive(Default)]
+pub(crate) struct Buffers {
+    bare: Recycler<Vec<u8>>,
+    numbered: Recycler<Vec<u8>>,
 }
 
 /// A chunk that the ledger has placed.
@@ -94,7 +102,7 @@ impl<M: Mill> Pipeline<'_, M> {
                     if sink(self.piece(&placed))?.is_break() {
                         break 'input;
                     }
-                    self.buffers.give(placed.sheet.text);
+                    self.final_buffers().give(placed.sheet.text);
                     chunks.give_back(placed.chunk);
                 }
                 outcome?;
@@ -119,13 +127,13 @@ impl<M: Mill> Pipeline<'_, M> {
         if !ledger.is_carrying() && ledger.allows(&guess) {
             return Ok(Some(guess));
         }
-        self.buffers.give(guess.text);
+        self.buffers.bare.give(guess.text);
         Ok(ledger.join(chunk)?.then(|| self.fill(chunk, ledger.quota())))
     }
 
     /// Solves up to `quota` cases of a chunk.
     fn fill(&self, chunk: &Chunk<'_>, quota: u64) -> Sheet {
-        let mut sheet = Sheet { text: self.empty_buffer(), ..Sheet::default() };
+        let mut sheet = Sheet { text: emptied(&self.buffers.bare), ..Sheet::default() };
         let mut cursor =
             Cursor::new(&chunk.text, chunk.cut == Cut::End, self.task == Task::Validate);
         sheet.stop = self.mills.with(|mill| {
@@ -168,9 +176,9 @@ impl<M: Mill> Pipeline<'_, M> {
     }
 
     fn number<'a>(&self, label: &[u8], mut placed: Placed<'a>) -> Placed<'a> {
-        let mut numbered = self.empty_buffer();
+        let mut numbered = emptied(&self.buffers.numbered);
         number(label, placed.cases.start + 1, &placed.sheet.text, &mut numbered);
-        self.buffers.give(std::mem::replace(&mut placed.sheet.text, numbered));
+        self.buffers.bare.give(std::mem::replace(&mut placed.sheet.text, numbered));
         placed
     }
 
@@ -185,9 +193,13 @@ impl<M: Mill> Pipeline<'_, M> {
         }
     }
 
-    fn empty_buffer(&self) -> Vec<u8> {
-        let mut buffer = self.buffers.take();
-        buffer.clear();
-        buffer
+    fn final_buffers(&self) -> &Recycler<Vec<u8>> {
+        if self.label.is_some() { &self.buffers.numbered } else { &self.buffers.bare }
     }
+}
+
+fn emptied(buffers: &Recycler<Vec<u8>>) -> Vec<u8> {
+    let mut buffer = buffers.take();
+    buffer.clear();
+    buffer
 }
