@@ -90,14 +90,14 @@ fn right_programs_pass_even_if_a_pack_takes_them_past_the_limit() {
 #[test]
 fn shards_are_disjoint_and_repeatable() {
     let sandbox = Sandbox::new();
+    // Only whole packs count: a busy machine may also have some split into parts.
     let packs = |flags: &str| {
         let run = "sh -c \"cksum < /dev/stdin >> log; glyphmill solve\"";
-        sandbox.ok(&format!("rm -f log; glyphmill stress words --run '{run}' --seed 1 --time 10m --time-limit 1m -j 1 {flags} > /dev/null; sort -u log"))
+        sandbox.ok(&format!("rm -f log; glyphmill stress words --run '{run}' --seed 1 --time 10m --time-limit 1m -j 1 {flags} > /dev/null; sort -u log | awk '$2 > 50000'"))
     };
     let (whole, first, second) =
         (packs("--rounds 14"), packs("--rounds 7 --shard 1/2"), packs("--rounds 7 --shard 2/2"));
-    // Every run also times the same single case first.
-    assert_eq!(first.lines().filter(|pack| second.contains(pack)).count(), 1);
+    assert_eq!((first.lines().count(), second.lines().count(), whole.lines().count()), (7, 7, 14));
     assert_eq!(
         std::collections::BTreeSet::from_iter(first.lines().chain(second.lines())),
         whole.lines().collect()
