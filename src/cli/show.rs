@@ -1,7 +1,6 @@
 //! `glyphmill show`
 
 use std::num::NonZero;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
@@ -12,7 +11,7 @@ use super::report;
 use crate::Solver;
 use crate::draw::terminal::Terminal;
 use crate::draw::{IMAGE_ROOM, png, svg};
-use crate::judge::subject::{cases_in, scan};
+use crate::judge::subject::{cases_in, find_in};
 use crate::text::{Count, plural};
 
 /// Draw a case with its answer: the words' paths, or the glyphs and their holes
@@ -45,14 +44,13 @@ pub(super) fn run(args: Args) -> Result<u8> {
     };
     let output =
         args.output.as_deref().map(|path| Output::create(Some(path), &[&args.file])).transpose()?;
-    let (solver, wanted, mut found) =
-        (Solver::new(args.solver.options())?, args.case.get() - 1, None);
-    let summary = scan(&solver, open(&args.file)?, |piece| {
-        if !piece.cases.contains(&wanted) {
-            return Ok(ControlFlow::Continue(()));
-        }
-        found = cases_in(&solver, &piece).find(|(number, _)| *number == wanted);
-        Ok(ControlFlow::Break(()))
+    let (solver, wanted) = (Solver::new(args.solver.options())?, args.case.get() - 1);
+    let (found, summary) = find_in(&solver, open(&args.file)?, |piece| {
+        piece
+            .cases
+            .contains(&wanted)
+            .then(|| cases_in(&solver, &piece))?
+            .find(|(number, _)| *number == wanted)
     })?;
     let Some((_, case)) = found else {
         bail!(

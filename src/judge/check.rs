@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::compare::{
     Comparison, LONGEST_LINE, Lines, Mismatch, Spacing, count_answers, read_lines,
 };
-use super::subject::{cases_in, quote, quote_or_end, scan};
+use super::subject::{cases_in, find_in, quote, quote_or_end, scan};
 use super::{Failure, Verdict};
 use crate::batch::Piece;
 use crate::text::Count;
@@ -114,15 +114,10 @@ fn explain_from(
     index: u64,
     mismatch: &Mismatch,
 ) -> Option<String> {
-    let mut reason = None;
-    let _ = scan(solver, input, |piece| {
-        if !piece.answers.contains(&index) {
-            return Ok(ControlFlow::Continue(()));
-        }
-        reason = explain(solver, &piece, index, mismatch);
-        Ok(ControlFlow::Break(()))
-    });
-    reason
+    let look = |piece: Piece<'_>| {
+        piece.answers.contains(&index).then(|| explain(solver, &piece, index, mismatch))
+    };
+    find_in(solver, input, look).ok()?.0?
 }
 
 /// Explains a mismatch in answer `index` of the file, which lies in `piece`.
@@ -130,13 +125,19 @@ fn explain(solver: &Solver, piece: &Piece<'_>, index: u64, mismatch: &Mismatch) 
     let mut index = (index - piece.answers.start) as usize;
     let own =
         piece.output.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()).nth(index)?;
-    let (number, case) = cases_in(solver, piece)
-        .find(|(_, case)| index.checked_sub(case.answers()).map(|rest| index = rest).is_none())?;
+    let mut cases = cases_in(solver, piece);
+    let (number, case) = loop {
+        let (number, case) = cases.next()?;
+        if index < case.answers() {
+            break (number, case);
+        }
+        index -= case.answers();
+    };
     let (expected, got) = (mismatch.expected.as_deref()?, mismatch.got.as_deref());
     if expected.len().max(got.map_or(0, <[u8]>::len)) as u64 >= LONGEST_LINE {
         return None;
     }
-    let reason = case.explain(solver, index, expected, got)?;
+    let reason = case.explain(index, expected, got)?;
     let doubt = match own.trim_ascii() == expected.trim_ascii() {
         true => String::new(),
         false => format!("; but the answer file looks wrong, as glyphmill finds {}", quote(own)),

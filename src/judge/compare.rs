@@ -3,7 +3,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use crate::text::{is_blank, is_gap, line_start};
+use crate::text::{count_lines, is_blank, is_gap, line_start};
 
 const BUFFER: usize = 256 << 10;
 /// Longer lines are cut short in messages.
@@ -115,7 +115,7 @@ impl<R: BufRead> Comparison<R> {
                 at += 1;
             }
         }
-        self.lines += count_newlines(expected);
+        self.lines += count_lines(expected);
         Ok(None)
     }
 
@@ -141,7 +141,7 @@ impl<R: BufRead> Comparison<R> {
 
     fn note_spacing(&mut self, before: &[u8], expected: Option<u8>, got: Option<u8>) {
         let spacing = || Spacing {
-            line: self.lines + count_newlines(before) + 1,
+            line: self.lines + count_lines(before) + 1,
             at_line_start: self.previous == b'\n',
             expected,
             got,
@@ -161,10 +161,8 @@ impl<R: BufRead> Comparison<R> {
             None if at == start && self.output.fill_buf()?.is_empty() => None,
             None => Some([&expected[start..at], &rest_of_line(&mut self.output)?].concat()),
         };
-        let (line, answers_before) = (
-            self.lines + count_newlines(&expected[..start]) + 1,
-            count_answers(&expected[..start]),
-        );
+        let (line, answers_before) =
+            (self.lines + count_lines(&expected[..start]) + 1, count_answers(&expected[..start]));
         Ok(Mismatch {
             line,
             answers_before,
@@ -188,10 +186,6 @@ pub(super) fn count_answers(text: &[u8]) -> u64 {
         text[..end].iter().rfind(|&&byte| !is_gap(byte)).is_some_and(|&byte| byte != b'\n')
     };
     memchr::memchr_iter(b'\n', text).filter(closes_text).count() as u64
-}
-
-fn count_newlines(text: &[u8]) -> u64 {
-    memchr::memchr_iter(b'\n', text).count() as u64
 }
 
 fn rest_of_line(reader: impl BufRead) -> io::Result<Vec<u8>> {

@@ -27,13 +27,7 @@ pub(crate) trait Subject: Send + Sync {
 
     /// Says what is wrong with answer `index` in words that follow "case N", or `None` if the
     /// expected line is not one that this case could have.
-    fn explain(
-        &self,
-        solver: &Solver,
-        index: usize,
-        expected: &[u8],
-        got: Option<&[u8]>,
-    ) -> Option<String>;
+    fn explain(&self, index: usize, expected: &[u8], got: Option<&[u8]>) -> Option<String>;
 
     /// Ways to make the case simpler, boldest first. They may break the judge rules, but repeating
     /// them must come to an end.
@@ -49,6 +43,21 @@ pub(crate) fn scan(
     mut sink: impl FnMut(Piece<'_>) -> Result<ControlFlow<()>, Error>,
 ) -> Result<Summary, Error> {
     solver.run(input, Task::Solve(Format::Text, Absent::Zero), false, &mut sink)
+}
+
+/// Solves `input` as far as the first piece that `look` makes something of. The summary counts
+/// the whole file only if there is none.
+pub(crate) fn find_in<T>(
+    solver: &Solver,
+    input: Input<'_>,
+    mut look: impl FnMut(Piece<'_>) -> Option<T>,
+) -> Result<(Option<T>, Summary), Error> {
+    let mut found = None;
+    let summary = scan(solver, input, |piece| {
+        found = look(piece);
+        Ok(if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })?;
+    Ok((found, summary))
 }
 
 /// The cases of a piece, each with its number from 0.

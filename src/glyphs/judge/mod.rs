@@ -35,7 +35,7 @@ impl Subject for Bitmap {
         1
     }
 
-    fn explain(&self, _: &Solver, _: usize, expected: &[u8], got: Option<&[u8]>) -> Option<String> {
+    fn explain(&self, _: usize, expected: &[u8], got: Option<&[u8]>) -> Option<String> {
         let (label, right) = split_answer(expected)?;
         let Some((_, letters)) = got.and_then(split_answer).filter(|(other, _)| *other == label)
         else {

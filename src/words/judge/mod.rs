@@ -37,13 +37,7 @@ impl Subject for Case {
         self.words.len()
     }
 
-    fn explain(
-        &self,
-        _: &Solver,
-        index: usize,
-        expected: &[u8],
-        got: Option<&[u8]>,
-    ) -> Option<String> {
+    fn explain(&self, index: usize, expected: &[u8], got: Option<&[u8]>) -> Option<String> {
         let (word, rows) = (self.words.get(index)?, self.rows());
         let way_from = |cell| {
             Direction::ALL.into_iter().find(|&way| reference::spells(&rows, cell, way, word))

@@ -105,6 +105,7 @@ impl Batch {
     fn probe<S: Simd>(&mut self, _simd: S, filter: &[u32]) -> usize {
         let Some(last) = filter.len().checked_sub(1) else { return 0 };
         let mut hits = 0;
+        // Groups of a fixed size are what the compiler unrolls.
         for group in 0..BATCH / 16 {
             for slot in 16 * group..16 * (group + 1) {
                 if self.bits[slot] & !filter[self.words[slot] as usize & last] == 0 {
