@@ -1,7 +1,8 @@
 //! Finds the shapes of an image: whole if it is small, else in bands that run in parallel.
 //!
 //! Neighbouring bands share one row. A band finishes the shapes that touch neither of its seams.
-//! The others become the nodes of a last graph, with a link for each run of each shared row.
+//! Two bands join into one: their other shapes are the nodes of a graph, with a link for each run of
+//! the shared row. Joins run in parallel too, up a tree.
 
 use fearless_simd::Simd;
 
@@ -16,7 +17,7 @@ const BAND_PIXELS: usize = 1 << 21;
 /// Fewer rows would make the seams too large a part of the work.
 const FEWEST_BAND_ROWS: usize = 32;
 
-/// What a band leaves for the join.
+/// What a band leaves for its joins.
 struct Band {
     finished: Shapes,
     open: Vec<Glyph>,
@@ -25,7 +26,8 @@ struct Band {
 }
 
 impl Survey {
-    /// Fills `shapes`, with the glyphs ordered by their boxes if `with_bounds`.
+    /// Fills `shapes`, with the glyphs ordered by their boxes if `with_bounds`. Returns whether
+    /// the image's text is tidy; if not, `shapes` means nothing.
     #[inline(always)]
     pub fn image<S: Simd>(
         &mut self,
@@ -33,22 +35,28 @@ impl Survey {
         image: Image<'_>,
         with_bounds: bool,
         shapes: &mut Shapes,
-    ) {
+    ) -> bool {
         let (height, width) = image.size();
         shapes.tally = Tally::default();
         shapes.glyphs.clear();
         if height.saturating_mul(width) <= BAND_PIXELS {
-            self.load(simd, image, 0..height);
+            if !self.load(simd, image, 0..height) {
+                return false;
+            }
             self.run(simd, if with_bounds { Need::Bounds } else { Need::Holes });
             (0..self.graph.holes.len())
                 .for_each(|shape| shapes.add(self.glyph(shape), with_bounds));
         } else {
             let rows = (BAND_PIXELS / width.max(64)).max(FEWEST_BAND_ROWS.min(height / 8)).max(1);
-            in_bands(simd, machine, image, rows, with_bounds, shapes);
+            let Some(found) = in_bands(simd, machine, image, rows, with_bounds) else {
+                return false;
+            };
+            *shapes = found;
         }
         if with_bounds {
             shapes.glyphs.sort_unstable();
         }
+        true
     }
 
     /// Sorts the shapes of the band just surveyed, which starts at row `top`.
@@ -63,27 +71,59 @@ impl Survey {
             }
             glyph
         };
-        let (mut open, mut index_of) = (Vec::new(), vec![u32::MAX; self.graph.holes.len()]);
+        Band::sort(&self.graph, glyph, 0..first_runs, last_runs.iter().copied(), with_bounds)
+    }
+}
+
+impl Band {
+    /// Sorts the shapes of a filled graph, given the nodes of the runs on the two seams.
+    fn sort(
+        graph: &Graph,
+        glyph: impl Fn(usize) -> Glyph,
+        first_runs: impl Iterator<Item = u32>,
+        last_runs: impl Iterator<Item = u32>,
+        with_bounds: bool,
+    ) -> Self {
+        let (mut open, mut index_of) = (Vec::new(), vec![u32::MAX; graph.holes.len()]);
         let mut index = |node: u32| {
-            let shape = self.graph.shape_of(node);
+            let shape = graph.shape_of(node);
             if index_of[shape] == u32::MAX {
                 index_of[shape] = open.len() as u32;
                 open.push(glyph(shape));
             }
             index_of[shape]
         };
-        let seams = [
-            (0..first_runs).map(&mut index).collect(),
-            last_runs.iter().copied().map(&mut index).collect(),
-        ];
+        let seams = [first_runs.map(&mut index).collect(), last_runs.map(&mut index).collect()];
         let mut finished = Shapes::default();
         (0..index_of.len())
             .filter(|&shape| index_of[shape] == u32::MAX)
             .for_each(|shape| finished.add(glyph(shape), with_bounds));
-        Band { finished, open, seams }
+        Self { finished, open, seams }
+    }
+
+    fn join(mut self, below: Self, graph: &mut Graph, with_bounds: bool) -> Self {
+        let ([first, upper], [lower, last]) = (&self.seams, &below.seams);
+        let offset = self.open.len() as u32;
+        graph.links.clear();
+        graph.links.extend(upper.iter().zip(lower).map(|(&upper, lower)| [upper, offset + lower]));
+        (graph.node_count, graph.link_count) = (self.open.len() + below.open.len(), upper.len());
+        graph.fill();
+        let mut wholes =
+            Vec::from_iter(graph.holes.iter().map(|&holes| Glyph { holes, bounds: Bounds::EMPTY }));
+        for (node, part) in (0..).zip(self.open.iter().chain(&below.open)) {
+            let whole = &mut wholes[graph.shape_of(node)];
+            whole.holes += part.holes;
+            whole.bounds.include(part.bounds);
+        }
+        let (first, last) = (first.iter().copied(), last.iter().map(|part| offset + part));
+        let joined = Self::sort(graph, |shape| wholes[shape], first, last, with_bounds);
+        self.finished.merge(below.finished);
+        self.finished.merge(joined.finished);
+        Self { finished: self.finished, ..joined }
     }
 }
 
+/// `None` if the image's text is not tidy.
 #[inline(never)]
 fn in_bands<S: Simd>(
     simd: S,
@@ -91,41 +131,19 @@ fn in_bands<S: Simd>(
     image: Image<'_>,
     rows: usize,
     with_bounds: bool,
-    shapes: &mut Shapes,
-) {
+) -> Option<Shapes> {
     let height = image.size().0;
     let count = (height - 1).div_ceil(rows).max(1);
-    let bands = machine.map(count, |survey: &mut Survey, band| {
+    let band = |survey: &mut Survey, band| {
         let top = band * rows;
-        survey.load(simd, image, top..height.min(top + rows + 1));
-        survey.run(simd, if with_bounds { Need::Bounds } else { Need::Seams });
-        survey.band(top, band + 1 == count, with_bounds)
-    });
-    join(bands, with_bounds, shapes);
-}
-
-fn join(bands: Vec<Band>, with_bounds: bool, shapes: &mut Shapes) {
-    let (mut graph, mut parts, mut above) = (Graph::default(), Vec::new(), Vec::new());
-    for Band { finished, open, seams: [first_row, last_row] } in bands {
-        let offset = parts.len() as u32;
-        graph
-            .links
-            .extend(above.iter().zip(first_row).map(|(&upper, lower)| [upper, offset + lower]));
-        above = last_row.iter().map(|part| offset + part).collect();
-        parts.extend(open);
-        shapes.tally.merge(finished.tally);
-        shapes.glyphs.extend(finished.glyphs);
-    }
-    (graph.node_count, graph.link_count) = (parts.len(), graph.links.len());
-    graph.fill();
-    let mut joined =
-        Vec::from_iter(graph.holes.iter().map(|&holes| Glyph { holes, bounds: Bounds::EMPTY }));
-    for (node, part) in (0..).zip(parts) {
-        let whole = &mut joined[graph.shape_of(node)];
-        whole.holes += part.holes;
-        whole.bounds.include(part.bounds);
-    }
-    joined.into_iter().for_each(|glyph| shapes.add(glyph, with_bounds));
+        survey.load(simd, image, top..height.min(top + rows + 1)).then(|| {
+            survey.run(simd, if with_bounds { Need::Bounds } else { Need::Seams });
+            survey.band(top, band + 1 == count, with_bounds)
+        })
+    };
+    let join =
+        |survey: &mut Survey, above: Band, below| above.join(below, &mut survey.graph, with_bounds);
+    machine.reduce(count, band, join).map(|whole| whole.finished)
 }
 
 #[cfg(test)]
@@ -146,8 +164,8 @@ mod tests {
             }
             let expected = reference::glyphs(&bitmap);
             for (rows, with_bounds) in [(1, true), (2, false), (3, true), (7, false), (30, true)] {
-                let mut shapes = Shapes::default();
-                in_bands(simd, &machine, Image::Packed(&bitmap), rows, with_bounds, &mut shapes);
+                let mut shapes =
+                    in_bands(simd, &machine, Image::Packed(&bitmap), rows, with_bounds).unwrap();
                 shapes.glyphs.sort();
                 assert!(
                     shapes.tally == expected.iter().map(|glyph| glyph.holes).collect(),

@@ -32,9 +32,17 @@ impl Mill for GlyphMill {
         sheet: &mut Sheet,
     ) -> Parsed<bool> {
         let case = cursor.at;
-        let Some(digits) = format::read(cpu, cursor, &mut self.spare)? else { return Ok(false) };
         let is_json = matches!(task, Task::Solve(Format::Jsonl, _));
-        self.survey.image(cpu, Image::Hex(digits), is_json, &mut self.shapes);
+        let digits = format::read(
+            cpu,
+            cursor,
+            &mut self.spare,
+            #[inline(always)]
+            |digits, cells| {
+                self.survey.image(cpu, Image::Hex(digits, cells), is_json, &mut self.shapes)
+            },
+        );
+        let Some(digits) = digits? else { return Ok(false) };
         let Shapes { tally, glyphs } = &self.shapes;
         match task {
             Task::Solve(Format::Text, _) => tally.write_answer(&mut sheet.text),

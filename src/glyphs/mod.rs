@@ -1,6 +1,6 @@
 //! UVa 1103: name the shapes in a bitmap by their holes.
 //!
-//! `format` decodes hex into a [`Bitmap`]. `events` finds the few places where the black runs of
+//! `hex` decodes digits into a [`Bitmap`]. `events` finds the few places where the black runs of
 //! one row do not just continue those above; `trace` turns them into a small graph; `fill` walks
 //! that with a stack. `bands` does so for slices of a large image in parallel.
 //! `docs/kernels.md` draws each step.
@@ -12,6 +12,7 @@ mod fill;
 mod format;
 pub(crate) mod generate;
 mod glyph;
+mod hex;
 mod mill;
 pub mod reference;
 mod rules;

@@ -9,12 +9,13 @@ use super::events::{Event, Scanner};
 use super::fill::Graph;
 use super::glyph::Tally;
 use super::trace::Tracer;
-use super::{Bitmap, Bounds, Glyph, format};
-use crate::text::Rows;
+use super::{Bitmap, Bounds, Glyph, hex};
+use crate::text::{Cells, Rows};
 
 #[derive(Clone, Copy)]
 pub(super) enum Image<'a> {
-    Hex(Rows<'a>),
+    /// Rows that have yet to prove tidy.
+    Hex(Rows<'a>, Cells),
     Packed(&'a Bitmap),
 }
 
@@ -22,7 +23,7 @@ impl Image<'_> {
     #[inline(always)]
     pub fn size(self) -> (usize, usize) {
         match self {
-            Self::Hex(digits) => (digits.rows, 4 * digits.cols),
+            Self::Hex(digits, _) => (digits.rows, 4 * digits.cols),
             Self::Packed(bitmap) => (bitmap.height(), bitmap.width()),
         }
     }
@@ -36,6 +37,11 @@ pub(super) struct Shapes {
 }
 
 impl Shapes {
+    pub fn merge(&mut self, other: Self) {
+        self.tally.merge(other.tally);
+        self.glyphs.extend(other.glyphs);
+    }
+
     #[inline(always)]
     pub fn add(&mut self, glyph: Glyph, with_bounds: bool) {
         self.tally.add(glyph.holes);
@@ -67,11 +73,17 @@ pub(super) struct Survey {
 }
 
 impl Survey {
+    /// Returns whether the rows are tidy.
     #[inline(always)]
-    pub fn load<S: Simd>(&mut self, simd: S, image: Image<'_>, rows: Range<usize>) {
+    pub fn load<S: Simd>(&mut self, simd: S, image: Image<'_>, rows: Range<usize>) -> bool {
         match image {
-            Image::Hex(digits) => format::decode(simd, digits.band(rows), &mut self.bitmap),
-            Image::Packed(bitmap) => self.bitmap.copy_rows(bitmap, rows),
+            Image::Hex(digits, cells) => {
+                hex::decode(simd, digits.band(rows), cells, &mut self.bitmap)
+            }
+            Image::Packed(bitmap) => {
+                self.bitmap.copy_rows(bitmap, rows);
+                true
+            }
         }
     }
 

@@ -16,7 +16,7 @@ pub(crate) use ordered::{Ordered, Spawner};
 pub(crate) use pipes::{is_idle, widen_pipe};
 pub(crate) use recycler::Recycler;
 pub use vectors::SimdLevel;
-pub(crate) use vectors::{block, load, low_bits, prefetch};
+pub(crate) use vectors::{block, load, low_bits, prefetch, set_bits};
 
 use crate::Error;
 
@@ -73,6 +73,26 @@ impl Machine {
         }
         let mut scratch = T::default();
         (0..parts).map(|part| work(&mut scratch, part)).collect()
+    }
+
+    /// Like [`Self::map`], but joins neighbouring results into one, and stops if a part fails.
+    pub fn reduce<T: Default + Send, R: Send>(
+        &self,
+        parts: usize,
+        work: impl Fn(&mut T, usize) -> Option<R> + Sync,
+        join: impl Fn(&mut T, R, R) -> R + Sync,
+    ) -> Option<R> {
+        let spares = Recycler::default();
+        let work = |part| spares.with(|scratch| work(scratch, part));
+        let join = |earlier, later| Some(spares.with(|scratch| join(scratch, earlier, later)));
+        match self.pool() {
+            Some(pool) => pool
+                .install(|| {
+                    (0..parts).into_par_iter().with_max_len(1).map(work).try_reduce_with(join)
+                })
+                .flatten(),
+            None => (1..parts).try_fold(work(0)?, |earlier, part| join(earlier, work(part)?)),
+        }
     }
 
     /// Lets `body` start jobs that borrow from the caller. All have ended when this returns.

@@ -115,3 +115,13 @@ pub(crate) fn prefetch(_text: &[u8], _at: usize) {
 pub(crate) fn low_bits(count: usize) -> u64 {
     if count < 64 { (1 << count) - 1 } else { u64::MAX }
 }
+
+/// The places of the set bits, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = std::num::NonZero::new(bits)?.trailing_zeros();
+        bits &= bits - 1;
+        Some(lowest as usize)
+    })
+}

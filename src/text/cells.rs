@@ -8,7 +8,7 @@ pub(crate) struct Cells {
     pub name: &'static str,
     range: (u8, u8),
     /// ORed into a byte before it is tried against `range`: 0x20 admits upper case.
-    fold: u8,
+    pub fold: u8,
     has_digits: bool,
 }
 

@@ -63,44 +63,62 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// If every line end is in place and the cells add up, each of the other bytes is a cell.
+    /// Whether each row is followed by its line end.
     #[inline(always)]
-    fn is_tidy<S: Simd>(&self, simd: S, cells: Cells) -> bool {
-        let bytes = self.bytes();
-        let (blocks, rest) = bytes.as_chunks::<64>();
-        let last = cells.mask(load(simd, self.text, blocks.len() * 64)) & low_bits(rest.len());
-        let mut count = last.count_ones() as usize;
-        for block in blocks {
-            count += cells.mask(u8x64::load_array_ref(simd, block)).count_ones() as usize;
-        }
+    pub fn ends_are_in_place(&self) -> bool {
         // The last two bytes of each row, of which an LF covers only one.
-        let (mut misplaced, mut end) = (0, self.stride - 2);
+        let (bytes, mut misplaced, mut end) = (self.bytes(), 0, self.stride - 2);
         while end < bytes.len().saturating_sub(1) {
             misplaced |=
                 u16::from_le_bytes([bytes[end], bytes[end + 1]]) ^ u16::from_le_bytes(*b"\r\n");
             end += self.stride;
         }
-        misplaced >> (8 * (self.cols + 2 - self.stride)) == 0 && count == self.rows * self.cols
+        misplaced >> (8 * (self.cols + 2 - self.stride)) == 0
+    }
+
+    /// Whether the rows hold only `cells`, and each is followed by its line end.
+    #[inline(always)]
+    pub fn is_tidy<S: Simd>(&self, (simd, machine): (S, &Machine), cells: Cells) -> bool {
+        match self.rows * self.stride {
+            ..=256 => self.adds_up(simd, cells),
+            257..=PART_BYTES => self.adds_up_apart(simd, cells),
+            _ => self.adds_up_in_parts(simd, machine, cells),
+        }
+    }
+
+    /// If every line end is in place and the cells add up, each of the other bytes is a cell.
+    #[inline(always)]
+    fn adds_up<S: Simd>(&self, simd: S, cells: Cells) -> bool {
+        let (blocks, rest) = self.bytes().as_chunks::<64>();
+        let last = cells.mask(load(simd, self.text, blocks.len() * 64)) & low_bits(rest.len());
+        let mut count = last.count_ones() as usize;
+        for block in blocks {
+            count += cells.mask(u8x64::load_array_ref(simd, block)).count_ones() as usize;
+        }
+        self.ends_are_in_place() && count == self.rows * self.cols
     }
 
     #[simd]
     #[inline(never)]
-    fn is_tidy_apart<S: Simd>(&self, simd: S, cells: Cells) -> bool {
-        self.is_tidy(simd, cells)
+    fn adds_up_apart<S: Simd>(&self, simd: S, cells: Cells) -> bool {
+        self.adds_up(simd, cells)
     }
 
     #[inline(never)]
-    fn is_tidy_in_parts<S: Simd>(self, simd: S, machine: &Machine, cells: Cells) -> bool {
+    fn adds_up_in_parts<S: Simd>(self, simd: S, machine: &Machine, cells: Cells) -> bool {
         let height = PART_BYTES.div_ceil(self.stride);
         let band = |part: usize| self.band(part * height..self.rows.min((part + 1) * height));
         !machine
-            .map(self.rows.div_ceil(height), |(), part| band(part).is_tidy_apart(simd, cells))
+            .map(self.rows.div_ceil(height), |(), part| band(part).adds_up_apart(simd, cells))
             .contains(&false)
     }
 }
 
 impl<'a> Cursor<'a> {
     /// Reads the rest of a case's header, whose numbers started at `header`, and then its rows.
+    ///
+    /// `take` is first offered the text where tidy rows would lie, and answers as [`Rows::is_tidy`]
+    /// does, so that a solver can check the cells while it reads them. If it says no, it gets a copy.
     #[inline(always)]
     pub fn rows<'b, S: Simd>(
         &mut self,
@@ -109,6 +127,7 @@ impl<'a> Cursor<'a> {
         (rows, cols): (usize, usize),
         cells: Cells,
         spare: &'b mut Vec<u8>,
+        mut take: impl FnMut(Rows<'_>, Cells) -> bool,
     ) -> Parsed<Rows<'b>>
     where
         'a: 'b,
@@ -120,25 +139,23 @@ impl<'a> Cursor<'a> {
         let stride = cols + 1 + usize::from(text.get(cols) == Some(&b'\r') && !self.strict);
         let grid = Rows { text, rows, cols, stride };
         if rows.saturating_mul(stride) <= text.len() {
-            let is_tidy = match rows * stride {
-                ..=256 => grid.is_tidy(simd, cells),
-                257..=PART_BYTES => grid.is_tidy_apart(simd, cells),
-                _ => grid.is_tidy_in_parts(simd, machine, cells),
-            };
-            if is_tidy {
+            if is_line_end(text[cols]) && take(grid, cells) {
                 self.at += rows * stride;
                 self.lines += rows as u64;
                 return Ok(grid);
             }
         } else if !self.is_last && text.len() > stride {
             // Spares a large case that is still arriving from being copied.
-            if grid.band(0..text.len() / stride).is_tidy_in_parts(simd, machine, cells) {
+            if grid.band(0..text.len() / stride).adds_up_in_parts(simd, machine, cells) {
                 return Err(Stop::NeedMore);
             }
         }
         self.copy_rows(rows, cols, cells, spare)?;
         self.limit_size(header, (self.at - header) as u64)?;
-        Ok(Rows { text: spare, rows, cols, stride: cols + 1 })
+        let copy = Rows { text: spare, rows, cols, stride: cols + 1 };
+        let is_tidy = take(copy, cells);
+        debug_assert!(is_tidy);
+        Ok(copy)
     }
 
     /// Refuses the case that starts at offset `case` if `size` bytes are too many.

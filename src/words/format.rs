@@ -9,12 +9,14 @@ use crate::machine::Machine;
 use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_number};
 
 /// Reads one case: returns its grid, and leaves in `words` where each word is in the cursor's text.
+/// [`Cursor::rows`] explains `take`.
 #[inline(always)]
 pub(super) fn read<'a: 'b, 'b, S: Simd>(
     cpu: (S, &Machine),
     cursor: &mut Cursor<'a>,
     spare: &'b mut Vec<u8>,
     words: &mut Vec<Range<usize>>,
+    take: impl FnMut(Rows<'_>, Cells) -> bool,
 ) -> Parsed<Rows<'b>> {
     let (side, counts, cells) = match cursor.strict {
         true => (JUDGE_SIDE, 1..=JUDGE_WORDS, Cells::LETTERS),
@@ -28,7 +30,7 @@ pub(super) fn read<'a: 'b, 'b, S: Simd>(
     let rows = cursor.number("the number of rows", 1..=side)?;
     cursor.gap("a space and the number of columns")?;
     let cols = cursor.number("the number of columns", 1..=side)?;
-    let grid = cursor.rows(cpu, header, (rows, cols), cells, spare)?;
+    let grid = cursor.rows(cpu, header, (rows, cols), cells, spare, take)?;
 
     cursor.start_line();
     let count = cursor.number("the number of words", counts)?;

@@ -1,6 +1,7 @@
 //! Places and directions in a grid.
 
 use std::fmt;
+use std::ops::Range;
 
 use crate::text::Rows;
 
@@ -70,6 +71,20 @@ pub struct Match {
     pub end: (usize, usize),
     /// The way from one to the other.
     pub direction: Direction,
+}
+
+/// A case's words, left in their text so that vector loads may run past them.
+#[derive(Clone, Copy)]
+pub(super) struct Words<'a> {
+    pub text: &'a [u8],
+    pub places: &'a [Range<usize>],
+}
+
+impl<'a> Words<'a> {
+    #[inline(always)]
+    pub fn iter(self) -> impl Iterator<Item = &'a [u8]> {
+        self.places.iter().map(move |place| &self.text[place.clone()])
+    }
 }
 
 /// A word's first cell, from 0. A smaller start is a better answer, and `ABSENT` is the largest.

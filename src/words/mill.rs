@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use fearless_simd::{Simd, dispatch};
 
-use super::grid::Start;
-use super::index::{self, Index};
+use super::grid::{Start, Words};
+use super::index::{self, Index, Sieve};
 use super::tiny::{self, TinyGrid};
 use super::{MAX_WORDS, Match, format, large};
 use crate::machine::Machine;
@@ -24,29 +24,46 @@ pub(crate) struct WordMill {
 #[derive(Default)]
 struct Search {
     index: Index,
+    sieve: Sieve,
     starts: Vec<Start>,
 }
 
 impl Search {
+    /// Indexes the grid if its size calls for that, and says whether it is tidy.
     #[inline(always)]
-    fn run<'a, S: Simd>(
+    fn take<S: Simd>(&mut self, cpu: (S, &Machine), grid: Rows<'_>, cells: Cells) -> bool {
+        let is_indexed = (tiny::SIDE + 1..=index::SIDE).contains(&grid.rows.max(grid.cols));
+        if !is_indexed {
+            return grid.is_tidy(cpu, cells);
+        }
+        self.index.build(cpu.0, grid);
+        if self.index.has_only_letters() { grid.ends_are_in_place() } else { grid.is_tidy(cpu, cells) }
+    }
+
+    /// Searches the grid last taken.
+    #[inline(always)]
+    fn run<S: Simd>(
         &mut self,
         (simd, machine): (S, &Machine),
         grid: Rows<'_>,
-        words: impl Iterator<Item = &'a [u8]>,
+        words: Words<'_>,
     ) -> &[Start] {
         self.starts.clear();
         let side = grid.rows.max(grid.cols);
         if side <= tiny::SIDE {
             let grid = TinyGrid::new(simd, grid);
-            for word in words {
+            for word in words.iter() {
                 self.starts.push(grid.find(simd, word));
             }
         } else if side <= index::SIDE {
-            self.index.build(simd, grid);
-            self.index.find_all(simd, words, &mut self.starts);
+            self.sieve.find(simd, &self.index, words, &mut self.starts);
         } else {
-            self.starts.extend(large::search(machine, &mut self.index, grid, words.collect()));
+            self.starts.extend(large::search(
+                machine,
+                &mut self.index,
+                grid,
+                words.iter().collect(),
+            ));
         }
         &self.starts
     }
@@ -64,9 +81,16 @@ impl Mill for WordMill {
         cursor: &mut Cursor<'_>,
         sheet: &mut Sheet,
     ) -> Parsed<bool> {
-        let grid = format::read(cpu, cursor, &mut self.spare, &mut self.words)?;
-        let words = self.words.iter().map(|word| &cursor.text[word.clone()]);
-        let starts = self.search.run(cpu, grid, words.clone());
+        let grid = format::read(
+            cpu,
+            cursor,
+            &mut self.spare,
+            &mut self.words,
+            #[inline(always)]
+            |grid, cells| self.search.take(cpu, grid, cells),
+        )?;
+        let words = Words { text: cursor.text, places: &self.words };
+        let starts = self.search.run(cpu, grid, words);
 
         let absent = starts.iter().filter(|&&start| start == Start::ABSENT).count();
         if absent > 0
@@ -91,8 +115,10 @@ impl Mill for WordMill {
                 }
             }
             Task::Solve(Format::Jsonl, _) => {
-                let matches =
-                    words.zip(starts).map(|(word, start)| (word, start.complete(grid, word)));
+                let matches = words
+                    .iter()
+                    .zip(starts)
+                    .map(|(word, start)| (word, start.complete(grid, word)));
                 format::write_json(&mut sheet.text, matches);
             }
             Task::Validate => {}
@@ -127,12 +153,14 @@ impl WordMill {
             self.spare.extend_from_slice(row);
             self.spare.push(b'\n');
         }
+        self.words.clear();
         for (number, word) in (1..).zip(words) {
-            require_cells("word", number, word.as_ref())?;
+            let start = self.spare.len();
+            self.spare.extend_from_slice(require_cells("word", number, word.as_ref())?);
+            self.words.push(start..self.spare.len());
         }
         let grid = Rows { text: &self.spare, rows: rows.len(), cols, stride: cols + 1 };
-        let words: Vec<&[u8]> = words.iter().map(AsRef::as_ref).collect();
-        Ok(self.search.matches(machine, grid, &words))
+        Ok(self.search.matches(machine, grid, Words { text: &self.spare, places: &self.words }))
     }
 }
 
@@ -141,9 +169,12 @@ impl Search {
         &mut self,
         machine: &Machine,
         grid: Rows<'_>,
-        words: &[&[u8]],
+        words: Words<'_>,
     ) -> Vec<Option<Match>> {
-        dispatch!(machine.level, simd => { self.run((simd, machine), grid, words.iter().copied()); });
+        dispatch!(machine.level, simd => {
+            self.take((simd, machine), grid, Cells::PRINTABLE);
+            self.run((simd, machine), grid, words);
+        });
         words.iter().zip(&self.starts).map(|(word, start)| start.complete(grid, word)).collect()
     }
 }

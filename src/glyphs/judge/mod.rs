@@ -9,16 +9,17 @@ use std::sync::Arc;
 use fearless_simd::Fallback;
 
 use super::glyph::Tally;
-use super::{Bitmap, format, reference};
+use super::{Bitmap, format, hex, reference};
 use crate::Solver;
 use crate::draw::{Picture, Room};
 use crate::judge::subject::{Case, Edit, Subject, quote, quote_or_end};
 use crate::machine::Machine;
-use crate::text::{Count, Cursor};
+use crate::text::{Count, Cursor, Rows};
 
 pub(crate) fn read_case(machine: &Machine, cursor: &mut Cursor<'_>) -> Option<Case> {
     let (simd, mut spare, mut bitmap) = (Fallback::new(), Vec::new(), Bitmap::default());
-    format::decode(simd, format::read((simd, machine), cursor, &mut spare).ok()??, &mut bitmap);
+    let take = |digits: Rows<'_>, cells| hex::decode(simd, digits, cells, &mut bitmap);
+    format::read((simd, machine), cursor, &mut spare, take).ok()??;
     Some(Arc::new(bitmap))
 }
 

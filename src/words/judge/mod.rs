@@ -15,7 +15,10 @@ use crate::text::{Count, Cursor, plural};
 
 pub(crate) fn read_case(machine: &Machine, cursor: &mut Cursor<'_>) -> Option<subject::Case> {
     let (mut spare, mut words, mut cells) = (Vec::new(), Vec::new(), Vec::new());
-    let grid = format::read((Fallback::new(), machine), cursor, &mut spare, &mut words).ok()?;
+    let cpu = (Fallback::new(), machine);
+    let grid =
+        format::read(cpu, cursor, &mut spare, &mut words, |grid, cells| grid.is_tidy(cpu, cells))
+            .ok()?;
     grid.bytes().chunks(grid.stride).for_each(|row| cells.extend_from_slice(&row[..grid.cols]));
     Some(Arc::new(Case {
         cols: grid.cols,

@@ -99,7 +99,7 @@ impl Tiling<'_> {
                         Rows { text: &grid.text[top * grid.stride + left..], rows, cols, ..grid },
                     );
                 }
-                let _ = index.visit(simd, &query.word[letters.clone()], |row, col| {
+                let _ = index.visit(simd, &query.word[letters.clone()], 0, |row, col| {
                     let cell = (top + row, left + col);
                     if soonest(cell.0, cell.1) >= query.best() || work > budget {
                         return ControlFlow::Break(());

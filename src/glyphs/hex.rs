@@ -1,0 +1,93 @@
+//! Turns rows of hex digits into pixels, 32 digits at a time, and checks them on the way.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u8x32, u16x16, u64x2};
+use fearless_simd_macros::simd;
+
+use super::Bitmap;
+use crate::machine::low_bits;
+use crate::text::{Cells, Rows};
+
+/// A digit's four pixels with the leftmost in the lowest bit. The mapping is its own inverse.
+pub(super) const MIRRORED: [u8; 16] = [0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15];
+
+/// Returns whether the rows are tidy. Only then does `bitmap` hold them.
+#[simd]
+#[inline(never)]
+pub(super) fn decode<S: Simd>(
+    simd: S,
+    digits: Rows<'_>,
+    cells: Cells,
+    bitmap: &mut Bitmap,
+) -> bool {
+    bitmap.reshape(digits.rows, 4 * digits.cols);
+    let (stride, first) = (bitmap.stride(), bitmap.row_start(0));
+    let words = &mut bitmap.words_mut()[first..];
+    // The rows' ends go first: what one spills into the next row is overwritten later.
+    let whole = (stride - 1) / 4 * 2;
+    let ends_are_digits = match stride - 2 * whole {
+        ..=2 => decode_ends::<S, 32>(simd, digits, cells, whole, words, stride),
+        _ => decode_ends::<S, 64>(simd, digits, cells, whole, words, stride),
+    };
+    let mut seen = u8x32::splat(simd, 0);
+    if whole > 0 {
+        for (text, words) in digits.bytes().chunks(digits.stride).zip(words.chunks_mut(stride)) {
+            for (digits, words) in text.as_chunks().0[..whole].iter().zip(words.as_chunks_mut().0) {
+                let values = values(simd, digits, cells);
+                seen |= values;
+                *words = pixels(values).to_array();
+            }
+        }
+    }
+    bitmap.whiten_borders();
+    ends_are_digits & seen.simd_lt(16).all_true() & digits.ends_are_in_place()
+}
+
+/// Decodes the at most `N` digits that follow `whole` vectors in each row, and says if they are digits.
+#[inline(always)]
+fn decode_ends<S: Simd, const N: usize>(
+    simd: S,
+    digits: Rows<'_>,
+    cells: Cells,
+    whole: usize,
+    words: &mut [u64],
+    stride: usize,
+) -> bool {
+    let rest = digits.cols - 32 * whole;
+    let inside =
+        |half: usize| [0, 64].map(|word| low_bits((4 * rest).saturating_sub(128 * half + word)));
+    let inside = [u64x2::load_array(simd, inside(0)), u64x2::load_array(simd, inside(1))];
+    let mut seen = [u8x32::splat(simd, 0); 2];
+    digits.for_each_block::<N>(
+        32 * whole,
+        #[inline(always)]
+        |row, text| {
+            let words = words[row * stride + 2 * whole..][..N / 16].as_chunks_mut().0;
+            for (half, digits) in text.as_chunks().0.iter().enumerate() {
+                let values = values(simd, digits, cells);
+                seen[half] |= values;
+                words[half] = (pixels(values) & inside[half]).to_array();
+            }
+        },
+    );
+    seen[0].combine(seen[1]).simd_lt(16).to_bitmask().trailing_ones() as usize >= rest
+}
+
+/// Each digit's value, and more than 15 for any other byte.
+#[inline(always)]
+fn values<S: Simd>(simd: S, digits: &[u8; 32], cells: Cells) -> u8x32<S> {
+    let digits = u8x32::load_array_ref(simd, digits);
+    // With `9` at 255, saturation closes the gap to the bytes below `0`, which then wrap round.
+    let decimal = (digits + (255 - b'9')).saturating_sub(u8x32::splat(simd, 6)) + 16;
+    let letter = ((digits | cells.fold) - b'a').saturating_add(u8x32::splat(simd, 10));
+    decimal.min(letter)
+}
+
+#[inline(always)]
+fn pixels<S: Simd>(values: u8x32<S>) -> u64x2<S> {
+    let pairs: u16x16<S> = u8x32::block_splat(u8x16::load_array(values.simd, MIRRORED))
+        .swizzle_dyn_within_blocks(values)
+        .bitcast();
+    let (left, right) = ((pairs * 0x0110) >> 8).split();
+    left.relaxed_narrow(right).bitcast()
+}

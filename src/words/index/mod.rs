@@ -1,0 +1,203 @@
+//! Where each letter stands in a grid of up to 64 x 64, as one bitboard a letter, one `u64` a row.
+//!
+//! The first letter's board holds the candidate starts. Shifting the board of letter `j` back by
+//! `j` cells along a direction and ANDing keeps the candidates that have that letter too:
+//!
+//! ```text
+//! grid     c      a      a, one left    c and that
+//! cat      1..    .1.    1..            1..
+//! act      .1.    1..    ...            ...
+//! ```
+//!
+//! `scan` does that for one word, on any text. `sieve` settles the usual words faster, all at once.
+
+mod scan;
+mod sieve;
+
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
+use fearless_simd_macros::simd;
+
+use crate::machine::low_bits;
+use crate::text::Rows;
+
+pub(super) use sieve::Sieve;
+
+pub(super) const SIDE: usize = 64;
+
+/// The most rows that a vector holds.
+const MAX_LANES: usize = 8;
+/// From one board to the next. The blank rows between boards are what shifts read outside the grid.
+const PITCH: usize = 2 * SIDE + MAX_LANES;
+
+const CELLS: usize = SIDE * SIDE;
+/// Room before and after the cells for looking two steps in any direction.
+const MARGIN: usize = 3 * SIDE;
+
+const LETTERS: usize = 26;
+/// With room for a vector at any `u16` and in any row, no load needs a bounds check. Pages that are
+/// never touched cost nothing.
+type Boards = [u64; (1 << 16) + 256 + MAX_LANES];
+
+/// Where the blank rows before a board start.
+#[derive(Clone, Copy, Default)]
+struct Board(u16);
+
+impl Board {
+    /// The letters come first, then the other characters.
+    const OF: [Self; 256] = {
+        let (mut boards, mut byte, mut next) = ([Self(u16::MAX); 256], b'!', LETTERS);
+        while byte <= b'~' {
+            if byte.is_ascii_alphabetic() {
+                boards[byte as usize] = Self::nth((byte as usize & 31) - 1);
+            } else {
+                boards[byte as usize] = Self::nth(next);
+                next += 1;
+            }
+            byte += 1;
+        }
+        boards
+    };
+
+    /// One spare place comes first, so that the first board too can be moved up.
+    const fn nth(number: usize) -> Self {
+        Self(((1 + number) * PITCH) as u16)
+    }
+
+    #[inline(always)]
+    fn of(byte: u8) -> Self {
+        Self::OF[usize::from(byte)]
+    }
+
+    /// The same board with row `down` as its first.
+    #[inline(always)]
+    fn moved(self, down: isize) -> Self {
+        Self(self.0.wrapping_add_signed(down as i16))
+    }
+
+    /// Where in the boards a row is.
+    #[inline(always)]
+    fn row(self, row: usize) -> usize {
+        usize::from(self.0) + SIDE + row
+    }
+}
+
+#[repr(C, align(64))]
+pub(super) struct Index {
+    /// The grid with `SIDE` bytes to a row, which makes each direction a constant step.
+    cells: [u8; MARGIN + CELLS + MARGIN],
+    /// For each of the five low bits of a cell, a mask for each row.
+    planes: [[u8; CELLS / 8]; 5],
+    memory: Vec<u64>,
+    /// Where in `memory` the boards start, so that their rows lie on cache lines.
+    aligned: usize,
+    rows: usize,
+    has_other_cells: bool,
+}
+
+impl Default for Index {
+    fn default() -> Self {
+        Self {
+            cells: [0; _],
+            planes: [[0; _]; 5],
+            memory: Vec::new(),
+            aligned: 0,
+            rows: 0,
+            has_other_cells: false,
+        }
+    }
+}
+
+impl Index {
+    #[simd]
+    #[inline(never)]
+    pub fn build<S: Simd>(&mut self, simd: S, grid: Rows<'_>) {
+        if self.memory.is_empty() {
+            self.memory = vec![0; size_of::<Boards>() / 8 + MAX_LANES];
+            self.aligned = self.memory.as_ptr().align_offset(64) % MAX_LANES;
+        }
+        // A letter is told by its low five bits: five masks a row are enough to make all 26 boards.
+        let (planes, copy) = (&mut self.planes, self.cells[MARGIN..].as_chunks_mut::<SIDE>().0);
+        let (inside, mut furthest) = (low_bits(grid.cols), u8x64::splat(simd, 0));
+        grid.for_each_block(
+            0,
+            #[inline(always)]
+            |row, cells| {
+                let row = row % SIDE;
+                furthest = furthest.max((u8x64::load_array_ref(simd, cells) | 0x20) - b'a');
+                copy[row] = *cells;
+                for (part, cells) in cells.chunks_exact(S::u8s::LEN).enumerate() {
+                    let mut bits = S::u8s::from_slice(simd, cells).bitcast::<S::u16s>() << 3;
+                    for plane in planes.iter_mut().rev() {
+                        let mask = bits.bitcast::<S::i8s>().simd_lt(0).to_bitmask().to_le_bytes();
+                        let bytes = S::u8s::LEN / 8;
+                        plane[8 * row + part * bytes..][..bytes].copy_from_slice(&mask[..bytes]);
+                        bits = bits + bits;
+                    }
+                }
+            },
+        );
+
+        // No letter's low bits are all zero, so rows that only the previous grid had are blanked.
+        let rows = std::mem::replace(&mut self.rows, grid.rows).max(grid.rows);
+        if rows > grid.rows {
+            planes.iter_mut().for_each(|plane| plane[8 * grid.rows..8 * rows].fill(0));
+        }
+        let boards: &mut Boards =
+            self.memory[self.aligned..].first_chunk_mut().expect("sized above");
+        for group in 0..rows.min(SIDE).div_ceil(S::u64s::LEN) {
+            let top = group * S::u64s::LEN % SIDE;
+            let mut bit = [S::u64s::splat(simd, 0); 5];
+            for (bit, plane) in bit.iter_mut().zip(&*planes) {
+                *bit = S::u8s::from_slice(simd, &plane[8 * top..][..S::u8s::LEN]).bitcast();
+            }
+            let low = [!bit[1] & !bit[0], !bit[1] & bit[0], bit[1] & !bit[0], bit[1] & bit[0]];
+            let middle = [!bit[3] & !bit[2], !bit[3] & bit[2], bit[3] & !bit[2], bit[3] & bit[2]];
+            let high = [!bit[4] & inside, bit[4] & inside];
+            for upper in 0..7 {
+                let both = high[upper >> 2] & middle[upper & 3];
+                for (lower, &low) in low.iter().enumerate() {
+                    if let code @ 1..=LETTERS = 4 * upper + lower {
+                        (both & low).store_slice(
+                            &mut boards[Board::nth(code - 1).row(top)..][..S::u64s::LEN],
+                        );
+                    }
+                }
+            }
+        }
+        let has_other_cells = furthest.simd_ge(LETTERS as u8).to_bitmask() & inside != 0;
+        if std::mem::replace(&mut self.has_other_cells, has_other_cells) || has_other_cells {
+            move_other_cells(boards, grid);
+        }
+    }
+
+    #[inline(always)]
+    pub fn has_only_letters(&self) -> bool {
+        !self.has_other_cells
+    }
+
+    /// A board's rows from `top + down` on.
+    #[inline(always)]
+    fn rows<S: Simd>(&self, simd: S, board: Board, top: usize, down: isize) -> S::u64s {
+        let boards: &Boards =
+            self.memory[self.aligned..].first_chunk().expect("the index is built");
+        let row = (SIDE + top).wrapping_add_signed(down) % 256;
+        S::u64s::from_slice(simd, &boards[usize::from(board.0) + row..][..S::u64s::LEN])
+    }
+}
+
+/// Moves digits and punctuation from the boards of the letters they resemble to their own.
+#[cold]
+fn move_other_cells(boards: &mut Boards, grid: Rows<'_>) {
+    for other in (b'!'..=b'~').filter(|byte| !byte.is_ascii_alphabetic()) {
+        boards[Board::of(other).row(0)..][..SIDE].fill(0);
+    }
+    for row in 0..grid.rows {
+        let cells = grid.text[row * grid.stride..][..grid.cols].iter().enumerate();
+        for (col, &cell) in cells.filter(|(_, cell)| !cell.is_ascii_alphabetic()) {
+            let at = |byte: u8| Board::of(byte).row(row);
+            boards[at(cell & 31 | 0x60)] &= !(1 << col);
+            boards[at(cell)] |= 1 << col;
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! One word's starts. A vector takes several rows at once, top down, and letters are ANDed in for
+//! as long as candidates survive.
+
+use std::ops::ControlFlow;
+
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use super::{Board, Index, SIDE};
+use crate::words::Direction;
+use crate::words::grid::Start;
+
+/// Letters tried between two tests for survivors.
+const BATCH: usize = 4;
+
+impl Index {
+    /// The word's topmost, then leftmost, start from row `top` on.
+    #[simd]
+    #[inline(never)]
+    pub(super) fn first_start<S: Simd>(&self, simd: S, word: &[u8], top: usize) -> Start {
+        let first = self.visit(
+            simd,
+            word,
+            top,
+            #[inline(always)]
+            |row, col| ControlFlow::Break(Start::new(row, col)),
+        );
+        first.break_value().unwrap_or(Start::ABSENT)
+    }
+
+    /// Calls `visit` with each of the word's starts from row `top`, in reading order, until it breaks.
+    #[inline(always)]
+    pub fn visit<S: Simd, B>(
+        &self,
+        simd: S,
+        word: &[u8],
+        mut top: usize,
+        mut visit: impl FnMut(usize, usize) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        if !(1..=SIDE).contains(&word.len()) {
+            return ControlFlow::Continue(());
+        }
+        let (last, letter) = (word.len() - 1, |steps: usize| Letter {
+            index: self,
+            board: Board::of(word[steps]),
+            steps: steps % SIDE,
+        });
+        // The last letter goes early: it rules out starts too near a side, and near misses.
+        let (first, final_letter) = (letter(0), letter(last));
+        loop {
+            // Naming both cases lets the usual one shift by constants.
+            let opened = match last {
+                2.. => self.open(simd, top, [&first, &letter(1), &letter(2), &final_letter]),
+                _ => self.open(simd, top, [&first, &final_letter, &final_letter, &final_letter]),
+            };
+            let Some((here, mut alive)) = opened else { return ControlFlow::Continue(()) };
+            top = here + S::u64s::LEN;
+
+            // Letters go in batches, since each test for survivors is hard to predict.
+            let (candidates, mut next) = (first.rows(simd, here, 0), 3);
+            let starts = loop {
+                let starts = candidates & any_direction::<S>(alive);
+                if next >= last || starts.simd_eq(0).all_true() {
+                    break starts;
+                }
+                for offset in 0..BATCH {
+                    letter(last.min(next + offset)).narrow(simd, here, &mut alive);
+                }
+                next += BATCH;
+            };
+            let mut lanes = starts.simd_ne(0).to_bitmask();
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros() as usize % S::u64s::LEN;
+                let mut cols = starts.as_slice()[lane];
+                while cols != 0 {
+                    visit(here + lane, cols.trailing_zeros() as usize)?;
+                    cols &= cols - 1;
+                }
+                lanes &= lanes - 1;
+            }
+        }
+    }
+
+    /// The first group of rows from `top` on where four letters line up, and in which directions
+    /// the last three do.
+    #[inline(always)]
+    fn open<S: Simd>(
+        &self,
+        simd: S,
+        mut top: usize,
+        [first, second, third, fourth]: [&Letter<'_>; 4],
+    ) -> Option<(usize, [S::u64s; 8])> {
+        while top < self.rows.min(SIDE) {
+            let mut alive = fourth.ahead(simd, top);
+            second.narrow(simd, top, &mut alive);
+            third.narrow(simd, top, &mut alive);
+            if (first.rows(simd, top, 0) & any_direction::<S>(alive)).simd_ne(0).any_true() {
+                return Some((top, alive));
+            }
+            top += S::u64s::LEN;
+        }
+        None
+    }
+}
+
+#[inline(always)]
+fn any_direction<S: Simd>([a, b, c, d, e, f, g, h]: [S::u64s; 8]) -> S::u64s {
+    ((a | b) | (c | d)) | ((e | f) | (g | h))
+}
+
+/// A letter of a word: its board, and how far it is from the word's start.
+struct Letter<'a> {
+    index: &'a Index,
+    board: Board,
+    steps: usize,
+}
+
+impl Letter<'_> {
+    #[inline(always)]
+    fn rows<S: Simd>(&self, simd: S, top: usize, down: isize) -> S::u64s {
+        self.index.rows(simd, self.board, top, down * self.steps as isize)
+    }
+
+    #[inline(always)]
+    fn narrow<S: Simd>(&self, simd: S, top: usize, alive: &mut [S::u64s; 8]) {
+        let ahead = self.ahead(simd, top);
+        for direction in 0..8 {
+            alive[direction] &= ahead[direction];
+        }
+    }
+
+    /// For each direction, the starts in the rows from `top` that have this letter in its place.
+    #[inline(always)]
+    fn ahead<S: Simd>(&self, simd: S, top: usize) -> [S::u64s; 8] {
+        let mut starts = [S::u64s::splat(simd, 0); 8];
+        for (starts, direction) in starts.iter_mut().zip(Direction::ALL) {
+            let (down, right) = direction.step();
+            let rows = self.rows(simd, top, down);
+            *starts = match right {
+                1 => rows >> self.steps as u32,
+                -1 => rows << self.steps as u32,
+                _ => rows,
+            };
+        }
+        starts
+    }
+}
