@@ -3,9 +3,12 @@
 mod common;
 
 use std::io::{Read, Write};
+use std::num::NonZero;
 
-use common::{Outcome, Trickle, chunked, describe, generated, seeded, solve, solver};
-use glyphmill::{Absent, Format, Input, NoteKind, Problem, Solver};
+use common::{
+    Outcome, Trickle, at_every_level, chunked, describe, generated, seeded, solve, solver,
+};
+use glyphmill::{Absent, Error, Format, Input, NoteKind, Problem, Solver};
 use proptest::prelude::*;
 
 const WORDS: &str = "2\n\n2 3\ncat\nOWL\n2\nlwo\nCO\n\n1 2\nab\n1\nb\n";
@@ -154,6 +157,58 @@ fn errors_name_the_place_and_follow_the_whole_cases() {
             output == answers && error.starts_with(&format!("test:{message} | ")),
             "{input:?} gave {output:?} and {error}"
         );
+    }
+}
+
+/// The solvers check cells as they read them, each in a way of its own for each width.
+#[test]
+fn every_byte_is_a_cell_or_a_fault_wherever_it_stands() {
+    let solvers = at_every_level();
+    for (rows, cols) in [(3, 1), (3, 9), (2, 31), (2, 32), (2, 50), (2, 64), (2, 65), (2, 130)] {
+        for (is_words, byte, col) in (0..=255u8).flat_map(|byte| {
+            [0, cols / 2, cols - 1]
+                .into_iter()
+                .flat_map(move |col| [(true, byte, col), (false, byte, col)])
+        }) {
+            let mut cells = vec![vec![b'c'; cols]; rows];
+            cells[rows - 1][col] = byte;
+            let (opening, closing) = if is_words { ("1\n\n", "\n1\nc\n") } else { ("", "\n0 0\n") };
+            let header = format!("{opening}{rows} {cols}\n");
+            let text = [header.as_bytes(), &cells.join(&b'\n'), closing.as_bytes()].concat();
+            let (is_cell, is_legal) = match is_words {
+                true => (byte.is_ascii_graphic(), byte.is_ascii_alphabetic()),
+                false => (byte.is_ascii_hexdigit(), matches!(byte, b'0'..=b'9' | b'a'..=b'f')),
+            };
+            for (level, solver) in &solvers {
+                let context = || format!("at {level}: {}", text.escape_ascii());
+                assert_eq!(solve(solver, Input::bytes(&text)).1.is_ok(), is_cell, "{}", context());
+                assert!(is_legal || solver.validate(Input::bytes(&text)).is_err(), "{}", context());
+            }
+        }
+    }
+}
+
+#[test]
+fn every_band_of_a_large_image_is_checked() {
+    let (image, answer) = generated("glyphs-giant", 1, 1, |overrides| {
+        (overrides.rows, overrides.cols) = (Some(3000..=3000), Some(700..=700));
+    });
+    for (row, threads) in [1, 749, 1500, 2999].into_iter().zip([1, 2, 1, 2]) {
+        let (solver, end) = (
+            solver(|options| options.threads = NonZero::new(threads)),
+            "3000 700\n".len() + row * 701 + 700,
+        );
+        let mut text = image.clone();
+        text.insert(end, b' ');
+        assert_eq!(solve(&solver, Input::bytes(&text)).0, answer);
+        for at in [end - 300, end] {
+            let mut text = image.clone();
+            text[at] = b'g';
+            let Err(Error::Input(fault)) = solver.solve(Input::bytes(&text), Vec::new()) else {
+                panic!("no fault in row {row}")
+            };
+            assert_eq!((fault.line, fault.column), (row as u64 + 2, (701 - (end - at)) as u64));
+        }
     }
 }
 

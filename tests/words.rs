@@ -29,7 +29,8 @@ fn assert_matches_reference(rows: &[Vec<u8>], words: &[Vec<u8>]) {
         words.len(),
         lines(words)
     );
-    for (level, solver) in &*SOLVERS {
+    // A used solver may have learnt to skip its first, quick search.
+    for (level, solver) in SOLVERS.iter().chain(&at_every_level()) {
         assert_eq!(solver.find_words(rows, words).unwrap(), expected, "at {level}\n{text}");
         for text in [text.clone(), text.replace('\n', "\r\n")] {
             assert_eq!(
@@ -112,6 +113,46 @@ fn short_words_at_every_place_and_in_every_direction() {
             assert_matches_reference(
                 &rows,
                 &[b"a".to_vec(), b"ab".to_vec(), b"abc".to_vec(), b"abcx".to_vec()],
+            );
+        }
+    }
+}
+
+#[test]
+fn a_word_that_differs_in_one_letter_is_passed_over() {
+    let word = b"abcdefghijklmnop@rst";
+    for (length, direction) in [3, 4, 5, 15, 16, 17, 20]
+        .into_iter()
+        .flat_map(|length| Direction::ALL.map(|direction| (length, direction)))
+    {
+        for wrong in 0..length {
+            let mut rows = vec![vec![b'x'; 64]; 64];
+            let (down, right) = direction.step();
+            for (steps, &letter) in word[..length].iter().enumerate() {
+                let moved =
+                    |from: usize, step: isize| from.wrapping_add_signed(step * steps as isize);
+                let spoilt = if letter == b'@' { b'`' } else { b'y' };
+                rows[moved(20, down)][moved(21, right)] =
+                    if steps == wrong { spoilt } else { letter };
+                rows[moved(22, down)][moved(44, right)] = letter.to_ascii_uppercase();
+            }
+            assert_matches_reference(&rows, &[word[..length].to_vec()]);
+        }
+    }
+}
+
+#[test]
+fn many_cases_of_many_words_on_both_sides_of_one_bitboard() {
+    for (seed, alphabet) in (0..).zip([26, 9, 2]) {
+        let (input, answers) = generated("words-max", seed, 60, |overrides| {
+            (overrides.rows, overrides.cols) = (Some(5..=140), Some(20..=140));
+            (overrides.words, overrides.word_length) = (Some(1..=140), Some(1..=20));
+            overrides.alphabet = Some(alphabet);
+        });
+        for (level, solver) in at_every_level() {
+            assert!(
+                solve(&solver, Input::bytes(&input)).0 == answers,
+                "{alphabet} letters at {level}"
             );
         }
     }

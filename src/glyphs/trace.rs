@@ -37,34 +37,37 @@ impl Tracer {
             graph.links.resize(events.len() + 1, [0; 2]);
         }
         let (links, mut nodes) = (&mut graph.links[..], &mut self.nodes[..]);
-        let (mut head, mut tail, mut node_count, mut link_count) = (1, 1, 0, 0);
+        // The length is counted apart, so that no division waits for the one before.
+        let (mut head, mut length, mut node_count, mut link_count) = (1, 0, 0, 0);
         let mut previous = Event::default();
         for index in 0..=events.len() {
             let event = events.get(index).copied().unwrap_or(end);
-            let (length, turns) = (tail - head, event.links_since(previous));
+            let turns = event.links_since(previous);
             // A last full circle is kept, so that a split finds the node it repeats just before the head.
             let fewest = turns.min(turns.wrapping_sub(1) % (length as u32).max(1) + 1);
             let turns = if KEEP { turns } else { fewest } as usize;
-            if tail + turns + STEP > nodes.len() {
+            if head + length + turns + STEP > nodes.len() {
                 head = make_room(&mut self.nodes, head, length, turns, KEEP);
-                (tail, nodes) = (head + length, &mut self.nodes);
+                nodes = &mut self.nodes;
             }
-            turn::<KEEP>(nodes, head, tail, turns);
-            (head, tail, previous) = (head + turns, tail + turns, event);
+            turn::<KEEP>(nodes, head, head + length, turns);
+            (head, previous) = (head + turns, event);
             if index == events.len() {
                 break;
             }
 
             // The kind of event is unpredictable, so all four are prepared and one is kept.
+            let tail = head + length;
             nodes[tail] = node_count as u32;
             links[link_count] = [nodes[head], nodes[tail - 1]];
             let is = |kind| usize::from(event.kind() == kind);
             (node_count, link_count) =
                 (node_count + is(Event::BIRTH), link_count + is(Event::MERGE));
             head = head + is(Event::DEATH) - is(Event::SPLIT);
-            tail = tail + is(Event::BIRTH) - is(Event::MERGE);
+            length =
+                length + is(Event::BIRTH) + is(Event::SPLIT) - is(Event::DEATH) - is(Event::MERGE);
         }
-        self.open = (head, tail);
+        self.open = (head, head + length);
         (graph.node_count, graph.link_count) = (node_count, link_count);
     }
 

@@ -5,10 +5,10 @@ use std::ops::Range;
 use fearless_simd::{Simd, dispatch};
 
 use super::grid::{Start, Words};
-use super::index::{self, Index, Sieve};
+use super::index::{self, Sieve};
 use super::tiny::{self, TinyGrid};
 use super::{MAX_WORDS, Match, format, large};
-use crate::machine::Machine;
+use crate::machine::{Machine, Recycler};
 use crate::problem::{Mill, Sheet, Task};
 use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_pair, visible};
 use crate::{Absent, Error, Format, NoteKind, Problem};
@@ -23,8 +23,9 @@ pub(crate) struct WordMill {
 
 #[derive(Default)]
 struct Search {
-    index: Index,
-    sieve: Sieve,
+    sieve: Box<Sieve>,
+    /// For the tiles of large grids, one to a thread.
+    sieves: Recycler<Box<Sieve>>,
     starts: Vec<Start>,
 }
 
@@ -36,8 +37,12 @@ impl Search {
         if !is_indexed {
             return grid.is_tidy(cpu, cells);
         }
-        self.index.build(cpu.0, grid);
-        if self.index.has_only_letters() { grid.ends_are_in_place() } else { grid.is_tidy(cpu, cells) }
+        self.sieve.index.build(cpu.0, grid);
+        if self.sieve.index.has_only_letters() {
+            grid.ends_are_in_place()
+        } else {
+            grid.is_tidy(cpu, cells)
+        }
     }
 
     /// Searches the grid last taken.
@@ -56,14 +61,9 @@ impl Search {
                 self.starts.push(grid.find(simd, word));
             }
         } else if side <= index::SIDE {
-            self.sieve.find(simd, &self.index, words, &mut self.starts);
+            self.sieve.find(simd, words, |_| 0..index::SIDE, &mut self.starts);
         } else {
-            self.starts.extend(large::search(
-                machine,
-                &mut self.index,
-                grid,
-                words.iter().collect(),
-            ));
+            self.starts = large::search(machine, &self.sieves, grid, words);
         }
         &self.starts
     }

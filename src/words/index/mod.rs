@@ -32,12 +32,12 @@ const PITCH: usize = 2 * SIDE + MAX_LANES;
 
 const CELLS: usize = SIDE * SIDE;
 /// Room before and after the cells for looking two steps in any direction.
-const MARGIN: usize = 3 * SIDE;
+const MARGIN: usize = 16 * 128;
 
 const LETTERS: usize = 26;
 /// With room for a vector at any `u16` and in any row, no load needs a bounds check. Pages that are
 /// never touched cost nothing.
-type Boards = [u64; (1 << 16) + 256 + MAX_LANES];
+type Memory = [u64; (1 << 16) + 256 + MAX_LANES];
 
 /// Where the blank rows before a board start.
 #[derive(Clone, Copy, Default)]
@@ -113,7 +113,7 @@ impl Index {
     #[inline(never)]
     pub fn build<S: Simd>(&mut self, simd: S, grid: Rows<'_>) {
         if self.memory.is_empty() {
-            self.memory = vec![0; size_of::<Boards>() / 8 + MAX_LANES];
+            self.memory = vec![0; size_of::<Memory>() / 8 + MAX_LANES];
             self.aligned = self.memory.as_ptr().align_offset(64) % MAX_LANES;
         }
         // A letter is told by its low five bits: five masks a row are enough to make all 26 boards.
@@ -143,7 +143,7 @@ impl Index {
         if rows > grid.rows {
             planes.iter_mut().for_each(|plane| plane[8 * grid.rows..8 * rows].fill(0));
         }
-        let boards: &mut Boards =
+        let boards: &mut Memory =
             self.memory[self.aligned..].first_chunk_mut().expect("sized above");
         for group in 0..rows.min(SIDE).div_ceil(S::u64s::LEN) {
             let top = group * S::u64s::LEN % SIDE;
@@ -176,19 +176,27 @@ impl Index {
         !self.has_other_cells
     }
 
+    #[inline(always)]
+    fn boards(&self) -> Boards<'_> {
+        Boards(self.memory[self.aligned..].first_chunk().expect("the index is built"))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Boards<'a>(&'a Memory);
+
+impl Boards<'_> {
     /// A board's rows from `top + down` on.
     #[inline(always)]
-    fn rows<S: Simd>(&self, simd: S, board: Board, top: usize, down: isize) -> S::u64s {
-        let boards: &Boards =
-            self.memory[self.aligned..].first_chunk().expect("the index is built");
+    fn rows<S: Simd>(self, simd: S, board: Board, top: usize, down: isize) -> S::u64s {
         let row = (SIDE + top).wrapping_add_signed(down) % 256;
-        S::u64s::from_slice(simd, &boards[usize::from(board.0) + row..][..S::u64s::LEN])
+        S::u64s::from_slice(simd, &self.0[usize::from(board.0) + row..][..S::u64s::LEN])
     }
 }
 
 /// Moves digits and punctuation from the boards of the letters they resemble to their own.
 #[cold]
-fn move_other_cells(boards: &mut Boards, grid: Rows<'_>) {
+fn move_other_cells(boards: &mut Memory, grid: Rows<'_>) {
     for other in (b'!'..=b'~').filter(|byte| !byte.is_ascii_alphabetic()) {
         boards[Board::of(other).row(0)..][..SIDE].fill(0);
     }

@@ -1,12 +1,12 @@
 //! One word's starts. A vector takes several rows at once, top down, and letters are ANDed in for
 //! as long as candidates survive.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::{Board, Index, SIDE};
+use super::{Board, Boards, Index, SIDE};
 use crate::words::Direction;
 use crate::words::grid::Start;
 
@@ -14,34 +14,35 @@ use crate::words::grid::Start;
 const BATCH: usize = 4;
 
 impl Index {
-    /// The word's topmost, then leftmost, start from row `top` on.
+    /// The word's topmost, then leftmost, start in `rows`, or in a few rows after them.
     #[simd]
     #[inline(never)]
-    pub(super) fn first_start<S: Simd>(&self, simd: S, word: &[u8], top: usize) -> Start {
+    pub(super) fn first_start<S: Simd>(&self, simd: S, word: &[u8], rows: Range<usize>) -> Start {
         let first = self.visit(
             simd,
             word,
-            top,
+            rows,
             #[inline(always)]
             |row, col| ControlFlow::Break(Start::new(row, col)),
         );
         first.break_value().unwrap_or(Start::ABSENT)
     }
 
-    /// Calls `visit` with each of the word's starts from row `top`, in reading order, until it breaks.
+    /// Calls `visit` with each of the word's starts in `rows` or just after, in reading order, until it breaks.
     #[inline(always)]
     pub fn visit<S: Simd, B>(
         &self,
         simd: S,
         word: &[u8],
-        mut top: usize,
+        mut rows: Range<usize>,
         mut visit: impl FnMut(usize, usize) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         if !(1..=SIDE).contains(&word.len()) {
             return ControlFlow::Continue(());
         }
+        let boards = self.boards();
         let (last, letter) = (word.len() - 1, |steps: usize| Letter {
-            index: self,
+            boards,
             board: Board::of(word[steps]),
             steps: steps % SIDE,
         });
@@ -50,11 +51,17 @@ impl Index {
         loop {
             // Naming both cases lets the usual one shift by constants.
             let opened = match last {
-                2.. => self.open(simd, top, [&first, &letter(1), &letter(2), &final_letter]),
-                _ => self.open(simd, top, [&first, &final_letter, &final_letter, &final_letter]),
+                2.. => {
+                    self.open(simd, rows.clone(), [&first, &letter(1), &letter(2), &final_letter])
+                }
+                _ => self.open(
+                    simd,
+                    rows.clone(),
+                    [&first, &final_letter, &final_letter, &final_letter],
+                ),
             };
             let Some((here, mut alive)) = opened else { return ControlFlow::Continue(()) };
-            top = here + S::u64s::LEN;
+            rows.start = here + S::u64s::LEN;
 
             // Letters go in batches, since each test for survivors is hard to predict.
             let (candidates, mut next) = (first.rows(simd, here, 0), 3);
@@ -81,16 +88,17 @@ impl Index {
         }
     }
 
-    /// The first group of rows from `top` on where four letters line up, and in which directions
+    /// The first group of rows from `rows` where four letters line up, and in which directions
     /// the last three do.
     #[inline(always)]
     fn open<S: Simd>(
         &self,
         simd: S,
-        mut top: usize,
+        rows: Range<usize>,
         [first, second, third, fourth]: [&Letter<'_>; 4],
     ) -> Option<(usize, [S::u64s; 8])> {
-        while top < self.rows.min(SIDE) {
+        let mut top = rows.start;
+        while top < rows.end.min(self.rows).min(SIDE) {
             let mut alive = fourth.ahead(simd, top);
             second.narrow(simd, top, &mut alive);
             third.narrow(simd, top, &mut alive);
@@ -110,7 +118,7 @@ fn any_direction<S: Simd>([a, b, c, d, e, f, g, h]: [S::u64s; 8]) -> S::u64s {
 
 /// A letter of a word: its board, and how far it is from the word's start.
 struct Letter<'a> {
-    index: &'a Index,
+    boards: Boards<'a>,
     board: Board,
     steps: usize,
 }
@@ -118,7 +126,7 @@ struct Letter<'a> {
 impl Letter<'_> {
     #[inline(always)]
     fn rows<S: Simd>(&self, simd: S, top: usize, down: isize) -> S::u64s {
-        self.index.rows(simd, self.board, top, down * self.steps as isize)
+        self.boards.rows(simd, self.board, top, down * self.steps as isize)
     }
 
     #[inline(always)]

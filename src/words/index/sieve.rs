@@ -8,12 +8,13 @@
 //! Each step is a short loop over the words, so that the CPU overlaps several of them.
 
 use std::array::from_fn;
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u64x8};
 use fearless_simd_macros::simd;
 
-use super::{Board, CELLS, Index, MARGIN, SIDE};
+use super::{Board, Boards, CELLS, Index, MARGIN, SIDE};
 use crate::machine::{block, low_bits, set_bits};
 use crate::words::Direction;
 use crate::words::grid::{Start, Words};
@@ -35,14 +36,17 @@ const STEPS: [isize; 8] = {
     steps
 };
 
+type Turns = [u64; SIDE / ROWS + 1];
+
 #[repr(C, align(64))]
 pub(in crate::words) struct Sieve {
+    pub index: Index,
     /// For each word, its candidates in the rows of the last round that tried it.
     candidates: [[u64; ROWS]; WORDS],
     probes: [Probe; WORDS],
     /// For each word, the first cell that it may start at, and then its direction's step.
     at: [u16; WORDS],
-    steps: [i16; WORDS],
+    steps: [i8; WORDS],
     rest: u32,
 }
 
@@ -58,6 +62,7 @@ struct Probe {
 impl Default for Sieve {
     fn default() -> Self {
         Self {
+            index: Index::default(),
             candidates: [[0; ROWS]; WORDS],
             probes: [Probe::default(); WORDS],
             at: [0; WORDS],
@@ -68,43 +73,54 @@ impl Default for Sieve {
 }
 
 impl Sieve {
-    /// Appends each word's topmost, then leftmost, start.
+    /// Sets `starts` to each word's topmost, then leftmost, start in the indexed grid. The search
+    /// covers the rows that `wanted` gives for the word's number, and perhaps a few around them.
     #[simd]
     #[inline(never)]
     pub fn find<S: Simd>(
         &mut self,
         simd: S,
-        index: &Index,
         words: Words<'_>,
+        wanted: impl Fn(usize) -> Range<usize>,
         starts: &mut Vec<Start>,
     ) {
+        starts.clear();
         starts.resize(words.places.len(), Start::ABSENT);
-        for (places, starts) in words.places.chunks(WORDS).zip(starts.chunks_mut(WORDS)) {
-            let (words, mut unsettled) = (Words { places, ..words }, low_bits(places.len()));
+        for (batch, (places, starts)) in
+            words.places.chunks(WORDS).zip(starts.chunks_mut(WORDS)).enumerate()
+        {
+            let (words, wanted) = (Words { places, ..words }, |word| wanted(batch * WORDS + word));
+            let mut unsettled = low_bits(places.len());
             self.at = [0; WORDS];
             if self.rest > 0 {
                 self.rest -= 1;
             } else {
-                let probed = self.prepare(words);
-                let hits = self.sift(simd, index, probed);
+                let (probed, turns) = self.prepare(words, wanted);
+                let hits = self.sift(simd, &turns);
                 self.locate(simd, hits, starts);
-                let aimed = self.aim(simd, index, words, hits);
-                unsettled &= !(probed & !hits | self.confirm(simd, index, words, aimed));
+                let aimed = self.aim(simd, words, hits);
+                unsettled &= !(probed & !hits | self.confirm(simd, words, aimed));
                 if unsettled.count_ones() as usize > places.len() / 2 + 1 {
                     self.rest = BATCHES_OF_REST;
                 }
             }
             for word in set_bits(unsettled) {
-                let top = usize::from(self.at[word]) / SIDE / ROWS * ROWS;
-                starts[word] = index.first_start(simd, &words.text[places[word].clone()], top);
+                let Range { start, end } = wanted(word);
+                let top = start.max(usize::from(self.at[word]) / SIDE) / ROWS * ROWS;
+                starts[word] =
+                    self.index.first_start(simd, &words.text[places[word].clone()], top..end);
             }
         }
     }
 
-    /// Returns the words that have a probe.
+    /// Returns the words that have a probe, and for each round those that join or leave there.
     #[inline(always)]
-    fn prepare(&mut self, words: Words<'_>) -> u64 {
-        let mut probed = 0;
+    fn prepare(
+        &mut self,
+        words: Words<'_>,
+        wanted: impl Fn(usize) -> Range<usize>,
+    ) -> (u64, Turns) {
+        let (mut probed, mut turns) = (0, Turns::default());
         for (number, (probe, word)) in self.probes.iter_mut().zip(words.iter()).enumerate() {
             if let (&[first, second, third, ..], ..=SIDE) = (word, word.len()) {
                 let steps = word.len() - 1;
@@ -115,31 +131,34 @@ impl Sieve {
                     second_to_last: steps as u32 - 1,
                 };
                 probed |= 1 << number;
+                turns[wanted(number).start / ROWS] ^= 1 << number;
+                turns[wanted(number).end.div_ceil(ROWS)] ^= 1 << number;
             }
         }
-        probed
+        (probed, turns)
     }
 
-    /// Returns those of `words` that have candidates.
+    /// Returns the words that have candidates.
     #[simd]
     #[inline(never)]
-    fn sift<S: Simd>(&mut self, simd: S, index: &Index, words: u64) -> u64 {
-        let mut open = words;
-        for round in 0..index.rows.div_ceil(ROWS) {
+    fn sift<S: Simd>(&mut self, simd: S, turns: &Turns) -> u64 {
+        let (boards, mut wanted, mut hits) = (self.index.boards(), 0, 0);
+        for (round, turn) in turns.iter().enumerate().take(self.index.rows.div_ceil(ROWS)) {
+            wanted ^= turn;
             let top = round * ROWS % SIDE;
-            for word in set_bits(open) {
+            for word in set_bits(wanted & !hits) {
                 let (probe, mut any) = (self.probes[word], S::u64s::splat(simd, 0));
                 for group in 0..ROWS / S::u64s::LEN {
                     let row = group * S::u64s::LEN;
-                    let starts = probe.starts(simd, index, top + row);
+                    let starts = probe.starts(simd, boards, top + row);
                     starts.store_slice(&mut self.candidates[word][row..][..S::u64s::LEN]);
                     any |= starts;
                 }
                 self.at[word] = (top * SIDE) as u16;
-                open ^= u64::from(any.simd_ne(0).any_true()) << word;
+                hits |= u64::from(any.simd_ne(0).any_true()) << word;
             }
         }
-        words & !open
+        hits
     }
 
     /// Takes the first candidate of each of `hits` for its start.
@@ -159,14 +178,14 @@ impl Sieve {
     /// start. That is then the one in which the probe lined up, so the word fits the grid.
     #[simd]
     #[inline(never)]
-    fn aim<S: Simd>(&mut self, simd: S, index: &Index, words: Words<'_>, hits: u64) -> u64 {
+    fn aim<S: Simd>(&mut self, simd: S, words: Words<'_>, hits: u64) -> u64 {
         let mut aimed = 0;
         for word in set_bits(hits) {
             let at = MARGIN + usize::from(self.at[word]) % CELLS;
             let distance = |lane: usize| 1 + lane / 8;
             let cell =
                 |lane: usize| at.wrapping_add_signed(STEPS[lane % 8] * distance(lane) as isize);
-            let around = u8x16::load_array(simd, from_fn(|lane| index.cells[cell(lane)]));
+            let around = u8x16::load_array(simd, from_fn(|lane| self.index.cells[cell(lane)]));
             let letters = u8x16::load_array(simd, block(words.text, words.places[word].start))
                 .swizzle_dyn_within_blocks(u8x16::load_array(
                     simd,
@@ -174,7 +193,7 @@ impl Sieve {
                 ));
             let alike = (around | 0x20).simd_eq(letters | 0x20).to_bitmask();
             let directions = alike & alike >> 8;
-            self.steps[word] = STEPS[directions.trailing_zeros() as usize % 8] as i16;
+            self.steps[word] = STEPS[directions.trailing_zeros() as usize % 8] as i8;
             aimed |= u64::from(directions.is_power_of_two()) << word;
         }
         aimed
@@ -183,14 +202,15 @@ impl Sieve {
     /// Returns the words whose other letters are in place too, if one vector holds them.
     #[simd]
     #[inline(never)]
-    fn confirm<S: Simd>(&self, simd: S, index: &Index, words: Words<'_>, aimed: u64) -> u64 {
+    fn confirm<S: Simd>(&self, simd: S, words: Words<'_>, aimed: u64) -> u64 {
         let mut confirmed = 0;
         for word in set_bits(aimed) {
-            let (place, at, step) = (&words.places[word], self.at[word], self.steps[word] as u16);
-            let cell = |lane: usize| {
-                usize::from(at.wrapping_add(step.wrapping_mul(3 + lane as u16))) % CELLS
-            };
-            let line = u8x16::load_array(simd, from_fn(|lane| index.cells[MARGIN + cell(lane)]));
+            let (place, step) = (&words.places[word], isize::from(self.steps[word]));
+            let at = MARGIN + usize::from(self.at[word]) % CELLS;
+            let cell =
+                |lane: usize| self.index.cells[at.wrapping_add_signed(step * (3 + lane as isize))];
+            let line =
+                u8x16::load_array(simd, from_fn(|lane| if lane < 12 { cell(lane) } else { 0 }));
             let letters = u8x16::load_array(simd, block(words.text, place.start + 3));
             let case = ((letters | 0x20) - b'a').simd_lt(26).to_vector().cast_unsigned() & 0x20;
             let same = (line | case).simd_eq(letters | case).to_bitmask().trailing_ones() as usize;
@@ -203,21 +223,21 @@ impl Sieve {
 impl Probe {
     /// The starts in the rows from `top` from which the four letters line up in some direction.
     #[inline(always)]
-    fn starts<S: Simd>(&self, simd: S, index: &Index, top: usize) -> S::u64s {
+    fn starts<S: Simd>(&self, simd: S, boards: Boards<'_>, top: usize) -> S::u64s {
         let ([first, second, third], far) = (self.first_three, self.second_to_last);
         // Letters meet in the second one's column, so that three directions share the last shift.
         let [mut right, mut left, mut upright] = [S::u64s::splat(simd, 0); 3];
         for way in 0..3 {
             let down = way as isize - 1;
-            let second = index.rows(simd, second, top, down);
-            let third = index.rows(simd, third, top, 2 * down);
-            let last = index.rows(simd, self.last[way], top, 0);
+            let second = boards.rows(simd, second, top, down);
+            let third = boards.rows(simd, third, top, 2 * down);
+            let last = boards.rows(simd, self.last[way], top, 0);
             right |= second & (third >> 1) & (last >> far);
             left |= second & (third << 1) & (last << far);
             if down != 0 {
                 upright |= second & third & last;
             }
         }
-        index.rows(simd, first, top, 0) & ((right >> 1) | (left << 1) | upright)
+        boards.rows(simd, first, top, 0) & ((right >> 1) | (left << 1) | upright)
     }
 }

@@ -10,12 +10,13 @@ mod prefixes;
 mod rarity;
 mod tiles;
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Direction;
-use super::grid::{Start, matching_letters};
-use super::index::Index;
-use crate::machine::Machine;
+use super::grid::{Start, Words, matching_letters};
+use super::index::Sieve;
+use crate::machine::{Machine, Recycler};
 use crate::text::Rows;
 use rarity::Rarity;
 
@@ -28,10 +29,21 @@ const STAGE_CELLS_PER_LETTER: usize = 32;
 /// A word, and the best start that any thread has found for it.
 struct Query<'a> {
     word: &'a [u8],
+    /// Where the word is in the text of all words.
+    at: usize,
     best: AtomicU64,
 }
 
-impl Query<'_> {
+impl<'a> Query<'a> {
+    fn all(words: Words<'a>) -> Vec<Self> {
+        let query = |(word, place): (_, &Range<usize>)| Self {
+            word,
+            at: place.start,
+            best: Start::ABSENT.0.into(),
+        };
+        words.iter().zip(words.places).map(query).collect()
+    }
+
     fn best(&self) -> Start {
         Start(self.best.load(Relaxed))
     }
@@ -41,6 +53,9 @@ impl Query<'_> {
 #[derive(Clone, Copy)]
 struct Band<'a> {
     machine: &'a Machine,
+    sieves: &'a Recycler<Box<Sieve>>,
+    /// The text of all words.
+    words: &'a [u8],
     grid: Rows<'a>,
     /// The first row's number in the whole grid.
     top: usize,
@@ -72,19 +87,18 @@ impl Band<'_> {
         1
     }
 
-    fn search(&self, index: &mut Index, rarity: &Rarity, queries: &[&Query<'_>]) {
+    fn search(&self, queries: &[&Query<'_>]) {
         let mut rest = queries;
         let (long, short): (Vec<_>, Vec<_>);
         if !tiles::is_cheaper(self.grid, queries.len()) {
+            let rarity = Rarity::of(self.grid);
             let shortest = rarity.letters_to_tell(queries.len());
             (long, short) = queries.iter().partition(|query| query.word.len() >= shortest);
-            if prefixes::search(self, rarity, &long).is_ok() {
+            if prefixes::search(self, &rarity, &long).is_ok() {
                 rest = &short;
             }
         }
-        if !tiles::is_cheaper(self.grid, rest.len())
-            || tiles::search(self, index, rarity, rest).is_err()
-        {
+        if !tiles::is_cheaper(self.grid, rest.len()) || tiles::search(self, rest).is_err() {
             lines::search(self, rest);
         }
     }
@@ -95,15 +109,13 @@ impl Band<'_> {
 #[inline(never)]
 pub(super) fn search(
     machine: &Machine,
-    index: &mut Index,
+    sieves: &Recycler<Box<Sieve>>,
     grid: Rows<'_>,
-    words: Vec<&[u8]>,
+    words: Words<'_>,
 ) -> Vec<Start> {
-    let queries =
-        Vec::from_iter(words.into_iter().map(|word| Query { word, best: Start::ABSENT.0.into() }));
+    let queries = Query::all(words);
     let mut open =
         Vec::from_iter(queries.iter().filter(|query| query.word.len() <= grid.rows.max(grid.cols)));
-    let rarity = Rarity::of(grid);
     let mut searched = 0;
     while searched < grid.rows && !open.is_empty() {
         let lengths = open.iter().map(|query| query.word.len());
@@ -113,7 +125,7 @@ pub(super) fn search(
         let end = if end > grid.rows / 2 { grid.rows } else { end };
         // Stages overlap, so that every occurrence lies wholly within one.
         let top = searched.saturating_sub(lengths.max().unwrap_or(1) - 1);
-        Band { machine, grid: grid.band(top..end), top }.search(index, &rarity, &open);
+        Band { machine, sieves, words: words.text, grid: grid.band(top..end), top }.search(&open);
         searched = end;
         open.retain(|query| query.best().cell().0.saturating_add(query.word.len()) > searched);
     }

@@ -41,17 +41,23 @@ proptest! {
 
         let text = [rows.join(&b'\n'), vec![b'\n']].concat();
         let grid = Rows { text: &text, rows: rows.len(), cols: rows[0].len(), stride: rows[0].len() + 1 };
-        let rarity = Rarity::of(grid);
+        let (rarity, sieves, joined) = (Rarity::of(grid), Recycler::default(), words.concat());
+        let places = Vec::from_iter(words.iter().scan(0, |end, word| Some(std::mem::replace(end, *end + word.len())..*end)));
+        let longest = words.iter().map(Vec::len).max().unwrap();
         for level in SimdLevel::available() {
             let machine = Machine::new(None, Some(level)).unwrap();
-            let band = Band { machine: &machine, grid, top: 0 };
-            for (method, alone) in (0..4).flat_map(|method| [(method, false), (method, true)]) {
-                let queries = Vec::from_iter(words.iter().map(|word| Query { word, best: Start::ABSENT.0.into() }));
+            let band = Band { machine: &machine, sieves: &sieves, words: &joined, grid, top: 0 };
+            for (method, alone) in (0..5).flat_map(|method| [(method, false), (method, true)]) {
+                let queries = Query::all(Words { text: &joined, places: &places });
                 for group in Vec::from_iter(&queries).chunks(if alone { 1 } else { queries.len() }) {
                     let gave_up = match method {
-                        0 => tiles::search(&band, &mut Index::default(), &rarity, group).is_err(),
+                        0 => tiles::pieces::search(&band, group).is_err(),
                         1 => prefixes::search(&band, &rarity, group).is_err(),
-                        _ => true,
+                        2 | 3 => true,
+                        _ => {
+                            tiles::whole::search(&band, group, longest);
+                            false
+                        }
                     };
                     if gave_up {
                         lines::search_once(&band, group, if method == 2 { 0 } else { 1 << 20 });
