@@ -49,13 +49,22 @@ impl<'a> Input<'a> {
         Self::from_file(path.display().to_string(), File::open(path))
     }
 
-    /// The file, if it is small and plain. Nothing else is even opened, which could use up a FIFO.
+    /// The file, if it is regular and has at most `most` bytes of plain text once it is unpacked.
+    /// Nothing else is even opened, which could use up a FIFO.
     #[cfg(feature = "cli")]
-    pub(crate) fn open_if_small(path: &Path) -> Option<Self> {
-        path.metadata()
-            .ok()
-            .filter(|metadata| metadata.is_file() && metadata.len() <= SMALL_FILE)?;
-        Self::open(path).ok().filter(|input| input.size().is_some_and(|size| size <= SMALL_FILE))
+    pub(crate) fn open_if_small(path: &Path, most: u64) -> Option<Self> {
+        path.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() <= most)?;
+        let mut input = Self::open(path).ok()?;
+        if input.size().is_none() {
+            let mut text = Vec::new();
+            unpack(Box::new(input.body.bytes()?))
+                .ok()?
+                .take(most + 1)
+                .read_to_end(&mut text)
+                .ok()?;
+            input.body = Body::Bytes(text.into());
+        }
+        input.size().is_some_and(|size| size <= most).then_some(input)
     }
 
     /// Standard input, which is mapped too if it is redirected from a file.

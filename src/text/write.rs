@@ -14,6 +14,17 @@ pub(crate) fn push_number(out: &mut Vec<u8>, number: impl itoa::Integer) {
     out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }
 
+/// [`push_number`] for numbers that mostly have up to three digits, without a branch on how many.
+#[inline(always)]
+pub(crate) fn push_small(out: &mut Vec<u8>, number: u64) {
+    if number >= 1000 {
+        return push_number(out, number);
+    }
+    let digits = (number / 100) | (number / 10 % 10) << 8 | (number % 10) << 16 | 0x30_3030;
+    let zeros = usize::from(number < 100) + usize::from(number < 10);
+    push_prefix(out, &(digits >> (8 * zeros)).to_le_bytes(), 3 - zeros);
+}
+
 /// Appends the line `first second`.
 #[inline(always)]
 pub(crate) fn push_pair(out: &mut Vec<u8>, first: usize, second: usize) {

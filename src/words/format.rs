@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 
 use super::{JUDGE_SIDE, JUDGE_WORDS, MAX_WORDS, Match};
 use crate::machine::Machine;
-use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_number};
+use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_small};
 
 /// Reads one case: returns its grid, and leaves in `words` where each word is in the cursor's text.
 /// [`Cursor::rows`] explains `take`.
@@ -46,12 +46,6 @@ pub(super) fn write_json<'a>(
     out: &mut Vec<u8>,
     words: impl Iterator<Item = (&'a [u8], Option<Match>)>,
 ) {
-    let push_cell = |out: &mut Vec<u8>, key: &[u8], (row, col): (usize, usize)| {
-        out.extend_from_slice(key);
-        push_number(out, row);
-        out.push(b',');
-        push_number(out, col);
-    };
     out.extend_from_slice(b",\"words\":[");
     for (index, (word, found)) in words.enumerate() {
         out.extend_from_slice(if index == 0 { b"{\"word\":" } else { b",{\"word\":" });
@@ -69,4 +63,12 @@ pub(super) fn write_json<'a>(
         }
     }
     out.extend_from_slice(b"]}\n");
+}
+
+#[inline(always)]
+fn push_cell(out: &mut Vec<u8>, key: &[u8], (row, col): (usize, usize)) {
+    out.extend_from_slice(key);
+    push_small(out, row as u64);
+    out.push(b',');
+    push_small(out, col as u64);
 }
