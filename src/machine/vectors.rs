@@ -99,14 +99,14 @@ pub(crate) fn load<S: Simd>(simd: S, text: &[u8], at: usize) -> u8x64<S> {
     u8x64::load_array(simd, block(text, at))
 }
 
-/// Asks for `text[at]` to be brought into cache; `at` may lie outside the text.
+/// Asks for `items[at]` to be brought into cache; `at` may lie outside them.
 #[inline(always)]
-pub(crate) fn prefetch(_text: &[u8], _at: usize) {
+pub(crate) fn prefetch<T>(_items: &[T], _at: usize) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: Every x86-64 CPU has the instruction, and it never faults, whatever the address.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(_text.as_ptr().wrapping_add(_at).cast());
+        _mm_prefetch::<_MM_HINT_T1>(_items.as_ptr().wrapping_add(_at).cast());
     }
 }
 

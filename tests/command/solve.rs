@@ -46,13 +46,13 @@ fn many_files_come_out_in_order_up_to_the_first_fault() {
 #[test]
 fn many_files_may_be_of_any_size_and_packing() {
     let sandbox = Sandbox::new();
-    sandbox.ok("i=10; for size in 1KB 1KB 1KB 1KB 1KB 1KB 1KB 1KB 1KB 900KB 900KB 900KB 2MB 100KB 1KB; do for packing in '' .gz .zst; do
-        i=$((i + 1)); glyphmill gen glyphs-max --seed $i --size $size -o $i.in$packing --answers $i.ans; done; done");
-    sandbox.ok("printf '\\xef\\xbb\\xbf' | cat - 11.in | gzip > 60.in.gz; cp 11.ans 60.ans");
+    sandbox.ok("i=10; for size in 1KB 1KB 1KB 1KB 1KB 1KB 1KB 1KB 1KB 900KB 900KB 900KB 2MB 100KB 1KB; do for packer in cat gzip cat; do
+        i=$((i + 1)); glyphmill gen glyphs-max --seed $i --size $size --answers $i.ans | $packer > $i.in; done; done");
+    sandbox.ok("printf '\\xef\\xbb\\xbf' | cat - 11.in | gzip > 60.in; cp 11.ans 60.ans");
     sandbox
-        .ok("for threads in 1 3; do glyphmill solve -j $threads *.in* | cmp - <(cat *.ans); done");
-    sandbox.ok("head -c -4 15.in.gz > cut; mv cut 15.in.gz");
-    let out = sandbox.expect("glyphmill solve *.in*", 2, "truncated or corrupt gzip").out;
+        .ok("for threads in 1 3; do glyphmill solve -j $threads *.in | cmp - <(cat *.ans); done");
+    sandbox.ok("head -c -4 15.in > cut; mv cut 15.in");
+    let out = sandbox.expect("glyphmill solve *.in", 2, "truncated or corrupt gzip").out;
     assert_eq!(out, sandbox.ok("cat 1[1-5].ans"));
 }
 

@@ -17,11 +17,12 @@ use fearless_simd::{dispatch, u8x64, u32x16};
 use fearless_simd_macros::simd;
 
 use super::{Band, GaveUp, Query, Rarity};
-use crate::machine::load;
+use crate::machine::{load, prefetch, set_bits};
 use crate::words::Direction;
 
 const BYTES_PER_PART: usize = 1 << 18;
 const BATCH: usize = 256;
+const HITS_AT_ONCE: usize = 64;
 const WIDEST_SPACING: usize = 6;
 const MOST_SPACED_KEYS: usize = 1 << 17;
 const MULTIPLIER: u32 = 0x9e37_79b1;
@@ -94,29 +95,34 @@ struct Batch {
     /// Which filter word to test, and which bits of it.
     words: [u32; BATCH],
     bits: [u32; BATCH],
-    /// The slots that passed.
-    hits: [u8; BATCH],
 }
 
 impl Batch {
-    /// Returns the number of hits.
+    /// Returns a bit for each slot that passes. No load waits for a branch, so cache misses overlap.
     #[simd]
     #[inline(never)]
-    fn probe<S: Simd>(&mut self, _simd: S, filter: &[u32]) -> usize {
-        let Some(last) = filter.len().checked_sub(1) else { return 0 };
-        let mut hits = 0;
-        // Groups of a fixed size are what the compiler unrolls.
-        for group in 0..BATCH / 16 {
-            for slot in 16 * group..16 * (group + 1) {
-                if self.bits[slot] & !filter[self.words[slot] as usize & last] == 0 {
-                    std::hint::cold_path();
-                    self.hits[hits % BATCH] = slot as u8;
-                    hits += 1;
-                }
-            }
+    fn probe<S: Simd>(&mut self, simd: S, filter: &[u32]) -> [u64; BATCH / 64] {
+        let mut hits = [0; BATCH / 64];
+        let Some(last) = filter.len().checked_sub(1) else { return hits };
+        for word in &mut self.words {
+            *word = filter[*word as usize & last];
+        }
+        for (group, (words, bits)) in
+            self.words.as_chunks().0.iter().zip(self.bits.as_chunks().0).enumerate()
+        {
+            let missing = u32x16::load_array_ref(simd, bits) & !u32x16::load_array_ref(simd, words);
+            hits[group / 4] |= missing.simd_eq(0).to_bitmask() << (group % 4 * 16);
         }
         hits
     }
+}
+
+/// A line that passed the filter.
+#[derive(Clone, Copy)]
+struct Hit {
+    at: usize,
+    hash: u32,
+    direction: u8,
 }
 
 impl<'a> PrefixIndex<'a> {
@@ -154,11 +160,10 @@ impl<'a> PrefixIndex<'a> {
 
     fn scan<S: Simd>(&self, simd: S, band: &Band<'_>, range: Range<usize>) -> Result<(), GaveUp> {
         let (text, stride) = (band.grid.bytes(), band.grid.stride);
-        let allowance = WORK_PER_BYTE[usize::from(self.queries.len() > MANY_WORDS)];
-        let (budget, mut work) = (range.len() * allowance + BATCH, 0);
-        let mut batch =
-            Batch { hashes: [0; BATCH], words: [0; BATCH], bits: [0; BATCH], hits: [0; BATCH] };
-        for (direction, step) in [1, stride + 1, stride, stride - 1].into_iter().enumerate() {
+        let per_byte = WORK_PER_BYTE[usize::from(self.queries.len() > MANY_WORDS)];
+        let (mut allowance, mut hits) = (range.len() * per_byte + BATCH, Vec::new());
+        let mut batch = Batch { hashes: [0; BATCH], words: [0; BATCH], bits: [0; BATCH] };
+        for (direction, step) in (0..).zip([1, stride + 1, stride, stride - 1]) {
             let mut at = range.start;
             loop {
                 // Any `spacing` steps along a line touch the first `step` bytes of some period.
@@ -170,19 +175,20 @@ impl<'a> PrefixIndex<'a> {
                     break;
                 }
                 self.hash(simd, &text[at..], step, &mut batch);
-                let hits = batch.probe(simd, &self.filter);
-                for &slot in &batch.hits[..hits] {
-                    let slot = usize::from(slot);
-                    let cell = at + slot / 64 * 64 + slot % 16 * 4 + slot / 16 % 4;
-                    work += self.look_up(band, batch.hashes[slot], cell, direction);
-                    if work > budget {
-                        return Err(GaveUp);
-                    }
+                for (group, passed) in batch.probe(simd, &self.filter).into_iter().enumerate() {
+                    hits.extend(set_bits(passed).map(|slot| Hit {
+                        at: at + group * 64 + slot % 16 * 4 + slot / 16,
+                        hash: batch.hashes[group * 64 + slot],
+                        direction,
+                    }));
+                }
+                if hits.len() >= HITS_AT_ONCE {
+                    self.look_up(band, &mut hits, &mut allowance)?;
                 }
                 at += BATCH;
             }
         }
-        Ok(())
+        self.look_up(band, &mut hits, &mut allowance)
     }
 
     /// Hashes the lines from the first `BATCH` bytes. Within each 64 slots, slot `16 * phase + i`
@@ -225,25 +231,49 @@ impl<'a> PrefixIndex<'a> {
         hashes
     }
 
-    /// Verifies the words that begin like the line from `at`. Returns the work that took.
-    #[inline(always)]
-    fn look_up(&self, band: &Band<'_>, hash: u32, at: usize, direction: usize) -> usize {
-        let bucket = (hash >> self.shift) as usize;
-        let mut work = WORK_PER_HIT;
-        for &(key_hash, key) in
-            &self.keys[self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize]
-        {
-            work += 1;
-            if key_hash == hash {
-                let (piece, is_backward) = (key as usize / 2, key as usize % 2);
+    /// Verifies the words that begin like the lines in `hits`, at the cost of `allowance`.
+    #[inline(never)]
+    fn look_up(
+        &self,
+        band: &Band<'_>,
+        hits: &mut Vec<Hit>,
+        allowance: &mut usize,
+    ) -> Result<(), GaveUp> {
+        let mut spend =
+            |work| allowance.checked_sub(work).map(|rest| *allowance = rest).ok_or(GaveUp);
+        spend(hits.iter().map(|hit| WORK_PER_HIT + self.bucket(hit).len()).sum())?;
+
+        // With many words each step misses the cache, so it is taken for all hits before the next.
+        hits.iter().for_each(|hit| prefetch(self.bucket(hit), 0));
+        hits.retain(|hit| self.matches(hit).next().is_some());
+        let firsts = || {
+            hits.iter().filter_map(|hit| self.matches(hit).next()).map(|key| key / 2 / self.spacing)
+        };
+        firsts().for_each(|query| prefetch(self.queries, query));
+        firsts().for_each(|query| prefetch(self.queries[query].word, 0));
+
+        for hit in hits.drain(..) {
+            let cell = (hit.at / band.grid.stride, hit.at % band.grid.stride);
+            let direction = usize::from(hit.direction);
+            for key in self.matches(&hit) {
+                let (piece, is_backward) = (key / 2, key % 2);
                 let (query, place) = (self.queries[piece / self.spacing], piece % self.spacing);
-                let cell = (at / band.grid.stride, at % band.grid.stride);
                 let piece_start =
                     Direction::ALL[direction].walk(cell, is_backward * (self.length - 1));
                 let way = Direction::ALL[direction + 4 * is_backward];
-                work += band.verify(query, way.opposite().walk(piece_start, place), way);
+                spend(band.verify(query, way.opposite().walk(piece_start, place), way))?;
             }
         }
-        work
+        Ok(())
+    }
+
+    fn bucket(&self, hit: &Hit) -> &[(u32, u32)] {
+        let bucket = (hit.hash >> self.shift) as usize;
+        &self.keys[self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize]
+    }
+
+    /// The numbers of the keys that have the line's hash.
+    fn matches(&self, hit: &Hit) -> impl Iterator<Item = usize> {
+        self.bucket(hit).iter().filter(|(hash, _)| *hash == hit.hash).map(|&(_, key)| key as usize)
     }
 }
