@@ -53,10 +53,10 @@ impl Search {
         grid: Rows<'_>,
         words: Words<'_>,
     ) -> &[Start] {
-        self.starts.clear();
         let side = grid.rows.max(grid.cols);
         if side <= tiny::SIDE {
             let grid = TinyGrid::new(simd, grid);
+            self.starts.clear();
             for word in words.iter() {
                 self.starts.push(grid.find(simd, word));
             }

@@ -31,7 +31,7 @@ const MAX_LANES: usize = 8;
 const PITCH: usize = 2 * SIDE + MAX_LANES;
 
 const CELLS: usize = SIDE * SIDE;
-/// Room before and after the cells for looking two steps in any direction.
+/// Room around the cells for sixteen steps of any `i8`, so that no walk needs a bounds check.
 const MARGIN: usize = 16 * 128;
 
 const LETTERS: usize = 26;
@@ -109,6 +109,7 @@ impl Default for Index {
 }
 
 impl Index {
+    /// The rows may hold any bytes, but only printable ones can be found.
     #[simd]
     #[inline(never)]
     pub fn build<S: Simd>(&mut self, simd: S, grid: Rows<'_>) {
@@ -182,6 +183,7 @@ impl Index {
     }
 }
 
+/// All the boards, borrowed once so that loops need not look for them again.
 #[derive(Clone, Copy)]
 struct Boards<'a>(&'a Memory);
 

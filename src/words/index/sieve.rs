@@ -26,6 +26,10 @@ const ROWS: usize = 8;
 /// After a batch of words that mostly needed the scan anyway, this many go straight to it.
 const BATCHES_OF_REST: u32 = 32;
 
+/// Confirming starts after the probe's first three letters, and stops before the last of sixteen.
+const CONFIRMED: Range<usize> = 3..15;
+
+/// From one cell to the next in the index's copy of the grid, for each direction.
 const STEPS: [isize; 8] = {
     let (mut steps, mut index) = ([0; 8], 0);
     while index < 8 {
@@ -36,17 +40,20 @@ const STEPS: [isize; 8] = {
     steps
 };
 
+/// For each round, the words that are first wanted there or no longer are.
 type Turns = [u64; SIDE / ROWS + 1];
 
+/// An index, and the memory for searching it.
 #[repr(C, align(64))]
 pub(in crate::words) struct Sieve {
     pub index: Index,
     /// For each word, its candidates in the rows of the last round that tried it.
     candidates: [[u64; ROWS]; WORDS],
     probes: [Probe; WORDS],
-    /// For each word, the first cell that it may start at, and then its direction's step.
+    /// For each word, the first cell that it may start at.
     at: [u16; WORDS],
     steps: [i8; WORDS],
+    /// How many more batches skip the sieve.
     rest: u32,
 }
 
@@ -56,7 +63,8 @@ struct Probe {
     first_three: [Board; 3],
     /// As seen by words that go up, along and down.
     last: [Board; 3],
-    second_to_last: u32,
+    /// The steps from the second letter to the last.
+    far: u32,
 }
 
 impl Default for Sieve {
@@ -99,7 +107,8 @@ impl Sieve {
                 let hits = self.sift(simd, &turns);
                 self.locate(simd, hits, starts);
                 let aimed = self.aim(simd, words, hits);
-                unsettled &= !(probed & !hits | self.confirm(simd, words, aimed));
+                let absent = probed & !hits;
+                unsettled &= !(absent | self.confirm(simd, words, aimed));
                 if unsettled.count_ones() as usize > places.len() / 2 + 1 {
                     self.rest = BATCHES_OF_REST;
                 }
@@ -113,7 +122,7 @@ impl Sieve {
         }
     }
 
-    /// Returns the words that have a probe, and for each round those that join or leave there.
+    /// Returns the words that are of a length to be probed.
     #[inline(always)]
     fn prepare(
         &mut self,
@@ -128,7 +137,7 @@ impl Sieve {
                 *probe = Probe {
                     first_three: [Board::of(first), Board::of(second), Board::of(third)],
                     last: [last.moved(-(steps as isize)), last, last.moved(steps as isize)],
-                    second_to_last: steps as u32 - 1,
+                    far: steps as u32 - 1,
                 };
                 probed |= 1 << number;
                 turns[wanted(number).start / ROWS] ^= 1 << number;
@@ -186,11 +195,9 @@ impl Sieve {
             let cell =
                 |lane: usize| at.wrapping_add_signed(STEPS[lane % 8] * distance(lane) as isize);
             let around = u8x16::load_array(simd, from_fn(|lane| self.index.cells[cell(lane)]));
+            let distances = u8x16::load_array(simd, from_fn(|lane| distance(lane) as u8));
             let letters = u8x16::load_array(simd, block(words.text, words.places[word].start))
-                .swizzle_dyn_within_blocks(u8x16::load_array(
-                    simd,
-                    from_fn(|lane| distance(lane) as u8),
-                ));
+                .swizzle_dyn_within_blocks(distances);
             let alike = (around | 0x20).simd_eq(letters | 0x20).to_bitmask();
             let directions = alike & alike >> 8;
             self.steps[word] = STEPS[directions.trailing_zeros() as usize % 8] as i8;
@@ -208,13 +215,18 @@ impl Sieve {
             let (place, step) = (&words.places[word], isize::from(self.steps[word]));
             let at = MARGIN + usize::from(self.at[word]) % CELLS;
             let cell =
-                |lane: usize| self.index.cells[at.wrapping_add_signed(step * (3 + lane as isize))];
-            let line =
-                u8x16::load_array(simd, from_fn(|lane| if lane < 12 { cell(lane) } else { 0 }));
-            let letters = u8x16::load_array(simd, block(words.text, place.start + 3));
+                |steps: usize| self.index.cells[at.wrapping_add_signed(step * steps as isize)];
+            let line = u8x16::load_array(
+                simd,
+                from_fn(
+                    |lane| if lane < CONFIRMED.len() { cell(CONFIRMED.start + lane) } else { 0 },
+                ),
+            );
+            let unchecked = place.start + CONFIRMED.start..place.end - 1;
+            let letters = u8x16::load_array(simd, block(words.text, unchecked.start));
             let case = ((letters | 0x20) - b'a').simd_lt(26).to_vector().cast_unsigned() & 0x20;
             let same = (line | case).simd_eq(letters | case).to_bitmask().trailing_ones() as usize;
-            confirmed |= u64::from(place.start + 4 + same >= place.end) << word;
+            confirmed |= u64::from(unchecked.start + same >= unchecked.end) << word;
         }
         confirmed
     }
@@ -224,7 +236,7 @@ impl Probe {
     /// The starts in the rows from `top` from which the four letters line up in some direction.
     #[inline(always)]
     fn starts<S: Simd>(&self, simd: S, boards: Boards<'_>, top: usize) -> S::u64s {
-        let ([first, second, third], far) = (self.first_three, self.second_to_last);
+        let ([first, second, third], far) = (self.first_three, self.far);
         // Letters meet in the second one's column, so that three directions share the last shift.
         let [mut right, mut left, mut upright] = [S::u64s::splat(simd, 0); 3];
         for way in 0..3 {

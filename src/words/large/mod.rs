@@ -1,8 +1,8 @@
 //! Grids larger than one bitboard.
 //!
 //! Few words are sought tile by tile, and many in one pass through an index of their first
-//! letters. Both methods filter and then verify, so repetitive text can defeat them. They notice,
-//! give up, and leave their words to an automaton, whose time is linear on any text.
+//! letters. Repetitive text can defeat a method that filters and then verifies. It notices,
+//! gives up, and leaves its words to an automaton, whose time is linear on any text.
 
 mod automaton;
 mod lines;

@@ -25,6 +25,7 @@ pub(super) fn is_cheaper(grid: Rows<'_>, words: usize) -> bool {
 pub(super) fn search(band: &Band<'_>, queries: &[&Query<'_>]) -> Result<(), GaveUp> {
     let Some(longest) = queries.iter().map(|query| query.word.len()).max() else { return Ok(()) };
     let cost = |length| Tiling::new(band, length).cost();
+    // Pieces also cost some verifying, about as much as one more tile.
     if longest < SIDE && cost(longest) <= cost(SHORTEST_PIECE) * 11 / 10 + SIDE {
         whole::search(band, queries, longest);
         return Ok(());
