@@ -7,6 +7,7 @@ from measure import megabytes, seconds, shell, table
 PROFILES = ["words-max", "words-tiny", "glyphs-max", "glyphs-tiny"]
 SIZE = "300MB"
 SMALL_FILES = 10_000
+PACKED_FILES = 500
 
 # Rates are per byte of the plain LF file, so that every row stands for the same work.
 CALLS = {
@@ -46,15 +47,19 @@ def column(profile: str, seed: int) -> Iterator[str]:
         glyphmill gen {profile} --seed {seed} --cases 1 -o small.in
         rm -rf small; mkdir small
         for part in $(seq {SMALL_FILES // 500}); do tee $(seq -f "small/$part-%g" 500) < small.in > /dev/null; done
+        glyphmill gen {profile} --seed {seed} --size 100KB | zstd -qf -o packed.zst
+        rm -rf packed; mkdir packed
+        tee $(seq -f packed/%g {PACKED_FILES}) < packed.zst > /dev/null
         sync
     """)
     for time in seconds(list(CALLS.values()), runs=3):
         yield f"{megabytes('a.in') / time:,.0f}"
-    [solving, listing] = seconds(["glyphmill solve small/*", "echo small/*"])
-    yield f"{1000 * (solving - listing):.0f} ms"
+    for folder in ("small", "packed"):
+        [solving, listing] = seconds([f"glyphmill solve {folder}/*", f"echo {folder}/*"])
+        yield f"{1000 * (solving - listing):.0f} ms"
 
 
 def report(seed: int) -> None:
     columns = [list(column(profile, seed)) for profile in PROFILES]
-    names = [*CALLS, f"{SMALL_FILES:,} files of one case"]
+    names = [*CALLS, f"{SMALL_FILES:,} files of one case", f"{PACKED_FILES} zstd files of 100 KB"]
     table(["MB/s", *(f"`{profile}`" for profile in PROFILES)], zip(names, *columns))

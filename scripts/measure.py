@@ -30,6 +30,12 @@ def seconds(scripts: Sequence[str], runs: int = 5) -> list[float]:
     return [median - shell_alone for median in medians]
 
 
+def profiles() -> list[str]:
+    """The workloads. Edge profiles are for testing, not timing."""
+    names = (line.split()[0] for line in shell("glyphmill gen --list").splitlines())
+    return [name for name in names if not name.endswith("edge")]
+
+
 def megabytes(path: str) -> float:
     return Path(path).stat().st_size / 1e6
 

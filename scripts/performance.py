@@ -11,11 +11,12 @@ from pathlib import Path
 
 import interfaces
 import peers
+import scaling
 import shapes
 from chart import chart
-from measure import RELEASE, megabytes, shell, table
+from measure import RELEASE, megabytes, profiles, shell, table
 
-PARTS = ["workloads", "interfaces", "shapes"]
+PARTS = ["workloads", "interfaces", "scaling", "shapes"]
 
 
 def bench(profile: str, seed: int, size: str, others: dict[str, str]) -> dict[str, float]:
@@ -48,8 +49,7 @@ def workloads(options: argparse.Namespace) -> None:
     dots: dict[str, dict[str, float]] = {}
 
     def rows() -> Iterator[list[str]]:
-        names = (line.split()[0] for line in shell("glyphmill gen --list").splitlines())
-        for profile in (name for name in names if not name.endswith("edge")):
+        for profile in profiles():
             problem = profile.split("-")[0]
             others: dict[str, str] = {}
             if (baseline := getattr(options, problem)) and "giant" not in profile:
@@ -102,6 +102,8 @@ def main() -> None:
             workloads(options)
         if "interfaces" in options.only:
             interfaces.report(options.seed)
+        if "scaling" in options.only:
+            scaling.report(options.seed)
         if "shapes" in options.only:
             shapes.report(options.seed)
 

@@ -1,0 +1,42 @@
+"""How each workload takes a second thread, CRLF, a pipe, and ten times the input."""
+
+from measure import megabytes, profiles, seconds, shell, table
+
+CALLS = [
+    "glyphmill solve a.in",
+    "glyphmill solve -j 1 a.in",
+    "glyphmill solve -j 2 a.in",
+    "glyphmill solve crlf.in",
+    "cat a.in | glyphmill solve",
+    "cat a.in | cat",
+    "glyphmill solve tenth.in",
+]
+# A giant profile is one case, so its tenth has fewer rows.
+GIANT_ROWS = {"words": 10_000, "glyphs": 20_000}
+
+
+def row(profile: str, seed: int) -> list[str]:
+    whole, tenth = "--size 300MB", "--size 30MB"
+    if "giant" in profile:
+        whole, tenth = "", f"--rows {GIANT_ROWS[profile.split('-')[0]] // 10}"
+    shell(f"""
+        glyphmill gen {profile} --seed {seed} {whole} -o a.in
+        glyphmill gen {profile} --seed {seed} {tenth} -o tenth.in
+        sed 's/$/\\r/' a.in | dd of=crlf.in bs=2M iflag=fullblock status=none
+        glyphmill solve crlf.in | cmp - <(cat a.in | glyphmill solve)
+        sync
+    """)
+    mapped, one, two, crlf, pipe, cat, small = seconds(CALLS, runs=11)
+    return [
+        f"`{profile}`",
+        f"{one / two:.2f}x",
+        f"{mapped / crlf:.0%}",
+        f"{megabytes('a.in') / pipe:,.0f}",
+        f"{max(mapped, cat) / pipe:.0%}",
+        f"{mapped / small:.1f}x",
+    ]
+
+
+def report(seed: int) -> None:
+    headings = ["", "two threads", "CRLF", "pipe, MB/s", "pipe", "ten times the input"]
+    table(headings, (row(profile, seed) for profile in profiles()))
