@@ -28,7 +28,7 @@ impl Index {
         first.break_value().unwrap_or(Start::ABSENT)
     }
 
-    /// Calls `visit` with each of the word's starts in `rows` or just after, in reading order, until it breaks.
+    /// Calls `visit` with the word's starts in `rows` or just after, in reading order, until it breaks.
     #[inline(always)]
     pub fn visit<S: Simd, B>(
         &self,
@@ -88,7 +88,7 @@ impl Index {
         }
     }
 
-    /// The first group of rows from `rows` where four letters line up, and in which directions
+    /// The first group of `rows` where four letters line up, and in which directions
     /// the last three do.
     #[inline(always)]
     fn open<S: Simd>(

@@ -48,9 +48,9 @@ impl<'a> Tiling<'a> {
         Self { band, overlap, down: count(band.grid.rows), across: count(band.grid.cols) }
     }
 
-    /// About how many rows of tiles a word is tried on. It skips part of each overlap.
+    /// What a word costs, in rows of one tile. It skips part of each overlap, and each tile adds some.
     fn cost(&self) -> usize {
-        self.across * (self.band.grid.rows + (self.down - 1) * self.overlap / 2)
+        self.across * (self.band.grid.rows + (self.down - 1) * self.overlap / 2 + 8 * self.down)
     }
 
     /// A tile's first cell, and its rows. Tiles are numbered in reading order.
