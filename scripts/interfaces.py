@@ -52,7 +52,7 @@ def column(profile: str, seed: int) -> Iterator[str]:
         tee $(seq -f packed/%g {PACKED_FILES}) < packed.zst > /dev/null
         sync
     """)
-    for time in seconds(list(CALLS.values()), runs=3):
+    for time in seconds(list(CALLS.values())):
         yield f"{megabytes('a.in') / time:,.0f}"
     for folder in ("small", "packed"):
         [solving, listing] = seconds([f"glyphmill solve {folder}/*", f"echo {folder}/*"])

@@ -1,7 +1,6 @@
 """Runs and times commands, and prints Markdown tables."""
 
 import os
-import statistics
 import subprocess
 import time
 from collections.abc import Iterable, Sequence
@@ -17,17 +16,17 @@ def shell(script: str) -> str:
     return subprocess.check_output(command, env=ENVIRONMENT, text=True)
 
 
-def seconds(scripts: Sequence[str], runs: int = 5) -> list[float]:
-    """Each script's median wall time. They take turns, after one run that warms the cache."""
+def seconds(scripts: Sequence[str], runs: int = 4) -> list[float]:
+    """Each script's shortest wall time, as noise only adds. The scripts take turns."""
 
     def once(script: str) -> float:
         started = time.perf_counter()
         shell(f"{{ {script}; }} > /dev/null")
         return time.perf_counter() - started
 
-    turns = [[once(script) for script in [":", *scripts]] for _ in range(runs + 1)]
-    shell_alone, *medians = (statistics.median(times[1:]) for times in zip(*turns))
-    return [median - shell_alone for median in medians]
+    turns = [[once(script) for script in [":", *scripts]] for _ in range(runs)]
+    shell_alone, *shortest = (min(times) for times in zip(*turns))
+    return [best - shell_alone for best in shortest]
 
 
 def profiles() -> list[str]:

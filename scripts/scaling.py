@@ -26,7 +26,7 @@ def row(profile: str, seed: int) -> list[str]:
         glyphmill solve crlf.in | cmp - <(cat a.in | glyphmill solve)
         sync
     """)
-    mapped, one, two, crlf, pipe, cat, small = seconds(CALLS, runs=11)
+    mapped, one, two, crlf, pipe, cat, small = seconds(CALLS, runs=12)
     return [
         f"`{profile}`",
         f"{one / two:.2f}x",

@@ -74,7 +74,7 @@ def written(side: int) -> Iterator[tuple[str, bytes]]:
 
 def report(seed: int) -> None:
     def measured(name: str) -> list[str]:
-        [time] = seconds(["glyphmill solve shape.in 2> /dev/null"], runs=3)
+        [time] = seconds(["glyphmill solve shape.in 2> /dev/null"])
         return [name, f"{megabytes('shape.in') / time:,.0f}"]
 
     def rows() -> Iterator[list[str]]:

@@ -23,6 +23,8 @@ use crate::machine::low_bits;
 
 /// Words scanned at a time.
 const BLOCK: usize = 64;
+/// Room for one word's events and one more that is not kept.
+const ROOM: usize = 128;
 
 /// The number of links before an event, then whether a link follows its spur, then whether the spur
 /// is in the lower row. The number wraps, which differences do not mind.
@@ -68,22 +70,25 @@ impl Scanner {
                 links = links.wrapping_add(starts.count_ones());
             }
             while busy != 0 {
-                if self.list.len() < count + 64 {
-                    self.list.resize(2 * count + 128, Event::default());
+                if self.list.len() < count + ROOM {
+                    self.list.resize(2 * (count + ROOM), Event::default());
                 }
                 let (word, list, mut added) =
-                    (busy.trailing_zeros() as usize, &mut self.list[count..][..64], 0);
+                    (busy.trailing_zeros() as usize, &mut self.list[count..][..ROOM], 0);
                 let (mut events, starts, in_lower) =
                     (block.events[word], block.links[word], block.in_lower[word]);
                 while events != 0 {
-                    let bit = events.trailing_zeros();
-                    let before = block.links_before[word]
-                        .wrapping_add((starts & ((1 << bit) - 1)).count_ones());
-                    list[added % 64] = Event(
-                        before << 2 | ((starts >> bit & 1) << 1 | in_lower >> bit & 1) as u32,
-                    );
-                    added += 1;
-                    events &= events - 1;
+                    // Most busy words have one event or two, and which is hard to predict.
+                    for _ in 0..2 {
+                        let bit = events.trailing_zeros() % 64;
+                        let before = block.links_before[word]
+                            .wrapping_add((starts & ((1 << bit) - 1)).count_ones());
+                        list[added % ROOM] = Event(
+                            before << 2 | ((starts >> bit & 1) << 1 | in_lower >> bit & 1) as u32,
+                        );
+                        added += usize::from(events != 0);
+                        events &= events.wrapping_sub(1);
+                    }
                 }
                 count += added;
                 busy &= busy - 1;
