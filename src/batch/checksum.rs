@@ -15,7 +15,7 @@ pub(crate) fn checksum(machine: &Machine, mut input: Input<'_>) -> Result<u8, Er
     if input.size().is_some()
         && let Ok(Source::Slice { rest, map, .. }) = input.source(false)
     {
-        return Ok(sum(&machine.map(rest.len().div_ceil(PART), |(), part| {
+        return Ok(sum(&machine.map(rest.len().div_ceil(PART), |part| {
             let bytes = &rest[part * PART..rest.len().min((part + 1) * PART)];
             let sum = sum(bytes);
             map.inspect(|map| super::source::release(map, part * PART, bytes.len()));

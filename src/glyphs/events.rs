@@ -19,7 +19,7 @@ use fearless_simd_macros::simd;
 
 use super::Bitmap;
 use super::bitmap::SLACK;
-use crate::machine::low_bits;
+use crate::machine::{low_bits, set_bits};
 
 /// Words scanned at a time.
 const BLOCK: usize = 64;
@@ -64,17 +64,16 @@ impl Scanner {
         let (mut first, end) = (bitmap.row_start(0), bitmap.row_start(bitmap.height()));
         while first < end {
             let (block, length) = (&mut self.block, BLOCK.min(end - first));
-            let mut busy = block.scan(simd, bitmap, first, length);
+            let busy = block.scan(simd, bitmap, first, length);
             for (before, starts) in block.links_before.iter_mut().zip(&block.links[..length]) {
                 *before = links;
                 links = links.wrapping_add(starts.count_ones());
             }
-            while busy != 0 {
+            for word in set_bits(busy) {
                 if self.list.len() < count + ROOM {
                     self.list.resize(2 * (count + ROOM), Event::default());
                 }
-                let (word, list, mut added) =
-                    (busy.trailing_zeros() as usize, &mut self.list[count..][..ROOM], 0);
+                let (list, mut added) = (&mut self.list[count..][..ROOM], 0);
                 let (mut events, starts, in_lower) =
                     (block.events[word], block.links[word], block.in_lower[word]);
                 while events != 0 {
@@ -91,7 +90,6 @@ impl Scanner {
                     }
                 }
                 count += added;
-                busy &= busy - 1;
             }
             first += BLOCK;
         }

@@ -6,7 +6,7 @@ use super::glyph::Tally;
 use super::hex::MIRRORED;
 use super::{Bitmap, Glyph, JUDGE_HEIGHT, JUDGE_WIDTH};
 use crate::machine::Machine;
-use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_pair, push_small};
+use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_number, push_pair};
 
 /// Reads one case's rows of digits, or `None` for the terminator. [`Cursor::rows`] explains `take`.
 #[inline(always)]
@@ -79,7 +79,7 @@ pub(super) fn write_json(out: &mut Vec<u8>, tally: &Tally, glyphs: &[Glyph]) {
         out.extend_from_slice(if index == 0 { b"{\"letter\":\"" } else { b",{\"letter\":\"" });
         out.push(glyph.letter() as u8);
         out.extend_from_slice(b"\",\"holes\":");
-        push_small(out, glyph.holes);
+        push_number(out, glyph.holes);
         let bounds = glyph.bounds;
         for (key, pixel) in [
             (",\"box\":{\"top\":", bounds.top),
@@ -88,7 +88,7 @@ pub(super) fn write_json(out: &mut Vec<u8>, tally: &Tally, glyphs: &[Glyph]) {
             (",\"right\":", bounds.right),
         ] {
             out.extend_from_slice(key.as_bytes());
-            push_small(out, u64::from(pixel) + 1);
+            push_number(out, u64::from(pixel) + 1);
         }
         out.extend_from_slice(b"}}");
     }

@@ -41,7 +41,7 @@ pub(crate) fn sweep(
     // These threads wait for programs and for the solver, so they are not the solver's own.
     let (waiters, runners) = (Machine::new(solver.options.threads, None)?, Runners::default());
     let fault = OnceLock::new();
-    let entries = waiters.map(tests.len() * programs.len(), |(), index| {
+    let entries = waiters.map(tests.len() * programs.len(), |index| {
         let (test, program) = (tests[index / programs.len()], &programs[index % programs.len()]);
         let limits = limits.for_test(test.answer.as_ref().unwrap_or(&test.input));
         let judge = || {

@@ -49,33 +49,28 @@ impl Machine {
         *self.threads.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZero::get))
     }
 
-    /// `None` when the caller's thread must do the work: one was asked for, or no more are to be had.
-    fn pool(&self) -> Option<&ThreadPool> {
+    /// `None` when the caller's thread must do the work: it is not `parallel`, one thread was asked
+    /// for, or no more are to be had.
+    fn pool_if(&self, parallel: bool) -> Option<&ThreadPool> {
         let start = || match self.threads() {
             1 => None,
             threads => ThreadPoolBuilder::new().num_threads(threads).build().ok(),
         };
-        self.pool.get_or_init(start).as_ref()
+        parallel.then(|| self.pool.get_or_init(start))?.as_ref()
     }
 
-    /// Runs the parts of one large case, each with a scratch value that its thread reuses.
-    pub fn map<T: Default + Send, R: Send>(
-        &self,
-        parts: usize,
-        work: impl Fn(&mut T, usize) -> R + Sync + Send,
-    ) -> Vec<R> {
-        if parts > 1
-            && let Some(pool) = self.pool()
-        {
-            let spares = Recycler::default();
-            let work = |part| spares.with(|scratch| work(scratch, part));
-            return pool.install(|| (0..parts).into_par_iter().with_max_len(1).map(work).collect());
+    /// Runs the parts of one large case.
+    pub fn map<R: Send>(&self, parts: usize, work: impl Fn(usize) -> R + Sync + Send) -> Vec<R> {
+        match self.pool_if(parts > 1) {
+            Some(pool) => {
+                pool.install(|| (0..parts).into_par_iter().with_max_len(1).map(work).collect())
+            }
+            None => (0..parts).map(work).collect(),
         }
-        let mut scratch = T::default();
-        (0..parts).map(|part| work(&mut scratch, part)).collect()
     }
 
     /// Like [`Self::map`], but joins neighbouring results into one, and stops if a part fails.
+    /// Each step gets a scratch value that threads reuse.
     pub fn reduce<T: Default + Send, R: Send>(
         &self,
         parts: usize,
@@ -85,7 +80,7 @@ impl Machine {
         let spares = Recycler::default();
         let work = |part| spares.with(|scratch| work(scratch, part));
         let join = |earlier, later| Some(spares.with(|scratch| join(scratch, earlier, later)));
-        match self.pool() {
+        match self.pool_if(parts > 1) {
             Some(pool) => pool
                 .install(|| {
                     (0..parts).into_par_iter().with_max_len(1).map(work).try_reduce_with(join)
@@ -97,7 +92,7 @@ impl Machine {
 
     /// Lets `body` start jobs that borrow from the caller. All have ended when this returns.
     pub fn scope<'env, R>(&self, parallel: bool, body: impl FnOnce(Spawner<'_, 'env>) -> R) -> R {
-        match parallel.then(|| self.pool()).flatten() {
+        match self.pool_if(parallel) {
             Some(pool) => {
                 pool.in_place_scope_fifo(|scope| body(Spawner::on(scope, self.threads())))
             }

@@ -12,9 +12,7 @@ pub(crate) use fault::{Fault, Parsed, Stop, excerpt};
 pub(crate) use rows::Rows;
 #[cfg(feature = "cli")]
 pub(crate) use write::plural;
-pub(crate) use write::{
-    Count, printable, push_number, push_pair, push_prefix, push_small, visible,
-};
+pub(crate) use write::{Count, printable, push_number, push_pair, push_prefix, visible};
 
 pub(crate) const MAX_SIDE: usize = 1_000_000;
 pub(crate) const MAX_CASE_BYTES: u64 = 8 << 30;

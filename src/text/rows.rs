@@ -109,7 +109,7 @@ impl<'a> Rows<'a> {
         let height = PART_BYTES.div_ceil(self.stride);
         let band = |part: usize| self.band(part * height..self.rows.min((part + 1) * height));
         !machine
-            .map(self.rows.div_ceil(height), |(), part| band(part).adds_up_apart(simd, cells))
+            .map(self.rows.div_ceil(height), |part| band(part).adds_up_apart(simd, cells))
             .contains(&false)
     }
 }

@@ -10,15 +10,15 @@ pub(crate) fn push_prefix<const N: usize>(out: &mut Vec<u8>, bytes: &[u8; N], le
     out.truncate(end);
 }
 
-pub(crate) fn push_number(out: &mut Vec<u8>, number: impl itoa::Integer) {
-    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
-}
-
-/// [`push_number`] for numbers that mostly have up to three digits, without a branch on how many.
+/// Up to three digits are written without a branch on how many.
 #[inline(always)]
-pub(crate) fn push_small(out: &mut Vec<u8>, number: u64) {
+pub(crate) fn push_number(out: &mut Vec<u8>, number: u64) {
+    #[inline(never)]
+    fn push_large(out: &mut Vec<u8>, number: u64) {
+        out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+    }
     if number >= 1000 {
-        return push_number(out, number);
+        return push_large(out, number);
     }
     let digits = (number / 100) | (number / 10 % 10) << 8 | (number % 10) << 16 | 0x30_3030;
     let zeros = usize::from(number < 100) + usize::from(number < 10);
@@ -48,9 +48,9 @@ pub(crate) fn push_pair(out: &mut Vec<u8>, first: usize, second: usize) {
         let line = (u64::from(left) | u64::from(right) << (8 * split)) ^ space_to_newline;
         push_prefix(out, &line.to_le_bytes(), length);
     } else {
-        push_number(out, first);
+        push_number(out, first as u64);
         out.push(b' ');
-        push_number(out, second);
+        push_number(out, second as u64);
         out.push(b'\n');
     }
 }

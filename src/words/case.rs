@@ -27,7 +27,7 @@ impl Case {
             out.extend_from_slice(row);
             out.push(b'\n');
         }
-        push_number(out, self.words.len());
+        push_number(out, self.words.len() as u64);
         out.push(b'\n');
         for word in &self.words {
             out.extend_from_slice(word);

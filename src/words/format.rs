@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 
 use super::{JUDGE_SIDE, JUDGE_WORDS, MAX_WORDS, Match};
 use crate::machine::Machine;
-use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_small};
+use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_number};
 
 /// Reads one case: returns its grid, and leaves in `words` where each word is in the cursor's text.
 /// [`Cursor::rows`] explains `take`.
@@ -68,7 +68,7 @@ pub(super) fn write_json<'a>(
 #[inline(always)]
 fn push_cell(out: &mut Vec<u8>, key: &[u8], (row, col): (usize, usize)) {
     out.extend_from_slice(key);
-    push_small(out, row as u64);
+    push_number(out, row as u64);
     out.push(b',');
-    push_small(out, col as u64);
+    push_number(out, col as u64);
 }

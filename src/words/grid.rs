@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::machine::set_bits;
 use crate::text::Rows;
 
 /// The way a word runs from its first letter.
@@ -139,11 +140,7 @@ pub(super) fn directions_from(
             possible &= !(u8::from((grid.text[next] ^ second) & 31 != 0) << bit);
         }
     }
-    std::iter::from_fn(move || {
-        let direction = Direction::ALL.get(possible.trailing_zeros() as usize).copied();
-        possible &= possible.wrapping_sub(1);
-        direction
-    })
+    set_bits(possible.into()).map(|bit| Direction::ALL[bit])
 }
 
 /// How many of the word's letters stand in line from `start`; none if the word would not fit.

@@ -30,22 +30,27 @@ struct Search {
 }
 
 impl Search {
-    /// Indexes the grid if its size calls for that, and says whether it is tidy.
+    /// Indexes the grid if its size calls for that, and says whether it did.
+    #[inline(always)]
+    fn index<S: Simd>(&mut self, simd: S, grid: Rows<'_>) -> bool {
+        let fits = (tiny::SIDE + 1..=index::SIDE).contains(&grid.rows.max(grid.cols));
+        if fits {
+            self.sieve.index.build(simd, grid);
+        }
+        fits
+    }
+
+    /// [`Self::index`] for rows that are unchecked. Says whether they are tidy.
     #[inline(always)]
     fn take<S: Simd>(&mut self, cpu: (S, &Machine), grid: Rows<'_>, cells: Cells) -> bool {
-        let is_indexed = (tiny::SIDE + 1..=index::SIDE).contains(&grid.rows.max(grid.cols));
-        if !is_indexed {
-            return grid.is_tidy(cpu, cells);
-        }
-        self.sieve.index.build(cpu.0, grid);
-        if self.sieve.index.has_only_letters() {
+        if self.index(cpu.0, grid) && self.sieve.index.has_only_letters() {
             grid.ends_are_in_place()
         } else {
             grid.is_tidy(cpu, cells)
         }
     }
 
-    /// Searches the grid last taken.
+    /// Searches the grid last offered to [`Self::index`].
     #[inline(always)]
     fn run<S: Simd>(
         &mut self,
@@ -172,7 +177,7 @@ impl Search {
         words: Words<'_>,
     ) -> Vec<Option<Match>> {
         dispatch!(machine.level, simd => {
-            self.take((simd, machine), grid, Cells::PRINTABLE);
+            self.index(simd, grid);
             self.run((simd, machine), grid, words);
         });
         words.iter().zip(&self.starts).map(|(word, start)| start.complete(grid, word)).collect()

@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::{Board, Boards, Index, SIDE};
+use crate::machine::set_bits;
 use crate::words::Direction;
 use crate::words::grid::Start;
 
@@ -75,15 +76,10 @@ impl Index {
                 }
                 next += BATCH;
             };
-            let mut lanes = starts.simd_ne(0).to_bitmask();
-            while lanes != 0 {
-                let lane = lanes.trailing_zeros() as usize % S::u64s::LEN;
-                let mut cols = starts.as_slice()[lane];
-                while cols != 0 {
-                    visit(here + lane, cols.trailing_zeros() as usize)?;
-                    cols &= cols - 1;
+            for lane in set_bits(starts.simd_ne(0).to_bitmask()) {
+                for col in set_bits(starts.as_slice()[lane % S::u64s::LEN]) {
+                    visit(here + lane, col)?;
                 }
-                lanes &= lanes - 1;
             }
         }
     }

@@ -63,7 +63,7 @@ pub(super) fn search(
     let length = rarity.letters_to_tell(32 * spacing * queries.len()).min(shortest + 1 - spacing);
     let index = PrefixIndex::new(queries, length, spacing);
     let (size, gave_up) = (band.grid.bytes().len(), AtomicBool::new(false));
-    band.machine.map(size.div_ceil(BYTES_PER_PART), |(), part| {
+    band.machine.map(size.div_ceil(BYTES_PER_PART), |part| {
         let range = part * BYTES_PER_PART..size.min((part + 1) * BYTES_PER_PART);
         if !gave_up.load(Relaxed)
             && dispatch!(band.machine.level, simd => index.scan(simd, band, range)).is_err()

@@ -64,7 +64,7 @@ impl<'a> Tiling<'a> {
 
     fn in_parts(&self, search: impl Fn(&mut Sieve, Range<usize>) + Sync) {
         let (band, tiles) = (self.band, self.down * self.across);
-        band.machine.map(tiles.div_ceil(TILES_PER_PART), |(), part| {
+        band.machine.map(tiles.div_ceil(TILES_PER_PART), |part| {
             let tiles = part * TILES_PER_PART..tiles.min((part + 1) * TILES_PER_PART);
             band.sieves.with(|sieve| search(sieve, tiles));
         });
