@@ -258,6 +258,32 @@ fn many_chunks_come_out_in_order() {
 }
 
 #[test]
+fn a_case_of_many_chunks_reads_the_same_from_a_stream() {
+    for profile in ["words-giant", "glyphs-giant"] {
+        let (text, answers) = generated(profile, 3, 2, |overrides| {
+            (overrides.rows, overrides.cols) = (Some(2500..=2500), Some(500..=500));
+        });
+        let text = String::from_utf8(text).unwrap();
+        let (upper, lower) = text.split_at(text.len() / 3);
+        let variants = [
+            (text.clone(), true),
+            (text.replace('\n', "\r\n"), true),
+            (format!("{upper}{}", lower.replace('\n', " \t\n\n")), true),
+            (format!("{upper}\x01{}", &lower[1..]), false),
+            (upper.into(), false),
+        ];
+        for (text, is_sound) in variants {
+            let whole = solve(&Solver::default(), Input::bytes(text.as_bytes()));
+            assert_eq!(whole.0 == answers && whole.1.is_ok(), is_sound, "{profile}");
+            for size in [300, 20_000, usize::MAX] {
+                let streamed = solve(&chunked(size, 2), Input::reader(text.as_bytes()));
+                assert!(streamed == whole, "{profile} in chunks of {size}");
+            }
+        }
+    }
+}
+
+#[test]
 fn line_numbers_pass_two_to_the_32() {
     let blank = std::io::repeat(b'\n').take(1 << 32);
     let (_, end) = solve(

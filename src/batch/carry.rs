@@ -2,12 +2,13 @@
 
 use std::io;
 
+use super::buffer::Buffer;
 use super::chunks::{Chunk, Cut};
 use crate::text::{MAX_CASE_BYTES, count_lines, is_blank, is_line_end};
 
 #[derive(Default)]
 pub(super) struct Carry {
-    text: Vec<u8>,
+    text: Buffer<'static>,
     /// Chunks of blank lines are not kept. This has the offset and line count of each omission.
     omitted: Vec<(usize, u64)>,
     /// The length at the last attempt. Waiting for twice as much keeps the total work linear.
@@ -32,10 +33,7 @@ impl Carry {
                 _ => self.omitted.push((self.text.len(), count_lines(text))),
             }
         } else {
-            if self.text.capacity() - self.text.len() < text.len() {
-                self.text.try_reserve_exact(text.len() + self.text.len() / 4)?;
-            }
-            self.text.extend_from_slice(text);
+            self.text.append(text)?;
         }
         let is_due = self.text.len() as u64 >= (2 * self.tried as u64).min(MAX_CASE_BYTES + 1)
             || match chunk.cut {
@@ -44,7 +42,7 @@ impl Carry {
                 Cut::Anywhere => false,
             };
         if is_due {
-            chunk.text = std::mem::take(&mut self.text).into();
+            chunk.text = std::mem::take(&mut self.text);
         }
         Ok(is_due)
     }
@@ -69,7 +67,7 @@ impl Carry {
         if consumed == 0 {
             self.text = std::mem::take(&mut chunk.text).into_owned();
         } else {
-            self.text = chunk.text[consumed..].to_vec();
+            self.text = Buffer { bytes: chunk.text[consumed..].to_vec().into(), start: 0 };
             self.was_fooled = false;
         }
         self.tried = self.text.len();

@@ -3,10 +3,10 @@
 //! In a tidy file, only a case header is a line of two numbers. Spaced rows such as `10 10` can
 //! fool this guess; that costs time, and the ledger puts it right.
 
-use std::borrow::Cow;
 use std::io;
 
 use super::Input;
+use super::buffer::Buffer;
 use super::source::{Edge, Source};
 use crate::text::{Cursor, MAX_SIDE, is_blank, is_line_end, line_start};
 
@@ -18,7 +18,7 @@ const STREAM_CHUNK: usize = 512 << 10;
 const REACH: usize = 32;
 
 pub(crate) struct Chunk<'a> {
-    pub text: Cow<'a, [u8]>,
+    pub text: Buffer<'a>,
     pub cut: Cut,
     /// The bytes read from the input up to this chunk's end.
     pub read: usize,
@@ -69,38 +69,66 @@ impl<'a> Chunks<'a> {
                 Edge::Stalled => return Ok((last_safe_cut(window), Cut::Stall)),
                 Edge::Full => {}
             }
-            if let Some(cut) = last_header(window, searched) {
-                return Ok((cut, Cut::BeforeHeader));
+            let promise = Promise::of(window);
+            let rows = promise.map_or(0, |promise| promise.bytes);
+            // Rows that lie as their header promised need no search, however many there are.
+            if size >= rows || !promise.is_some_and(|promise| promise.is_kept(window)) {
+                if let Some(cut) = last_header(window, searched) {
+                    return Ok((cut, Cut::BeforeHeader));
+                }
+                // One case fills the window. A slice can skip its rows for free, but a stream must
+                // not buffer much on the word of a header.
+                let can_grow = rows.abs_diff(size) < self.size * REACH || (is_slice && size < rows);
+                if !(promise.is_some() && can_grow)
+                    && let cut @ 1.. = last_safe_cut(window)
+                {
+                    return Ok((cut, Cut::Anywhere));
+                }
             }
-            // One case fills the window. A slice can skip its rows for free, but a stream must
-            // not buffer much on the word of a header.
-            let promised = promised_bytes(window);
-            let reach = self.size * REACH;
-            let can_grow = promised.is_some_and(|rows| match is_slice {
-                true => size < rows.saturating_add(reach),
-                false => size.max(rows) < reach,
-            });
-            if !can_grow && let cut @ 1.. = last_safe_cut(window) {
-                return Ok((cut, Cut::Anywhere));
-            }
-            searched = size.max(promised.filter(|_| can_grow).unwrap_or(0));
-            size = searched.saturating_add(self.size);
+            // The next header is usually close behind the rows.
+            let (step, past_rows) =
+                (size.saturating_add(self.size), rows.saturating_add(self.size / 16));
+            searched = size.max(rows);
+            size = match size < rows {
+                true if is_slice => past_rows,
+                true => step.min(past_rows),
+                false => step,
+            };
         }
     }
 }
 
-/// The least that the rows take up, if `text` starts with a case header.
-fn promised_bytes(text: &[u8]) -> Option<usize> {
-    let mut cursor = Cursor::new(&text[..text.len().min(128)], false, false);
-    cursor.start_line();
-    if !cursor.peek().is_ascii_digit() {
-        return None;
+/// What a case header says of the rows after it.
+#[derive(Clone, Copy)]
+struct Promise {
+    start: usize,
+    cols: usize,
+    /// The least that the rows take up.
+    bytes: usize,
+}
+
+impl Promise {
+    /// `None` unless `text` starts with a case header.
+    fn of(text: &[u8]) -> Option<Self> {
+        let mut cursor = Cursor::new(&text[..text.len().min(128)], false, false);
+        cursor.start_line();
+        if !cursor.peek().is_ascii_digit() {
+            return None;
+        }
+        let rows = cursor.number("", 1..=MAX_SIDE).ok()?;
+        cursor.gap("").ok()?;
+        let cols = cursor.number("", 1..=MAX_SIDE).ok()?;
+        cursor.end_line("").ok()?;
+        Some(Self { start: cursor.at, cols, bytes: rows.checked_mul(cols + 1)? })
     }
-    let rows = cursor.number("", 1..=MAX_SIDE).ok()?;
-    cursor.gap("").ok()?;
-    let cols = cursor.number("", 1..=MAX_SIDE).ok()?;
-    cursor.end_line("").ok()?;
-    rows.checked_mul(cols + 1)
+
+    /// Whether the last whole row in `text` ends where it should, in one byte or in two.
+    fn is_kept(&self, text: &[u8]) -> bool {
+        (1..=2).any(|line_end| {
+            let end = text.len() - (text.len() - self.start) % (self.cols + line_end);
+            is_line_end(text[end - 1]) && !is_blank(text[end - 1 - line_end])
+        })
+    }
 }
 
 /// The start of the last case whose header lies past `from`, unless that is the window's start.
@@ -110,7 +138,7 @@ fn last_header(window: &[u8], from: usize) -> Option<usize> {
     for _ in 0..4096 {
         let gap = from + memchr::memrchr2(b' ', b'\t', window.get(from..end)?)?;
         end = line_start(window, gap);
-        if promised_bytes(&window[end..]).is_some() {
+        if Promise::of(&window[end..]).is_some() {
             // The blank lines before a header belong to its case.
             let previous = window[..end].iter().rposition(|&byte| !is_blank(byte))?;
             let line_end = previous + window[previous..].iter().copied().position(is_line_end)?;

@@ -4,6 +4,7 @@
 //! takes them in order, confirms each guess and hands out case numbers, which a second parallel
 //! step writes into the answers.
 
+mod buffer;
 mod carry;
 #[cfg(feature = "cli")]
 mod checksum;

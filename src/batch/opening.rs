@@ -1,7 +1,5 @@
 //! The first line of a file: it tells the problem and, for words, the number of cases.
 
-use std::borrow::Cow;
-
 use super::chunks::{Chunk, Chunks, Cut};
 use super::ledger::Ledger;
 use crate::text::{Cursor, Parsed, Stop};
@@ -37,10 +35,7 @@ impl<'a> Opening<'a> {
                 Ok((problem, Some(total))) => {
                     let consumed = cursor.at;
                     ledger.promise(total, consumed, cursor.lines);
-                    match &mut chunk.text {
-                        Cow::Borrowed(text) => *text = &text[consumed..],
-                        Cow::Owned(text) => drop(text.drain(..consumed)),
-                    }
+                    chunk.text.start += consumed;
                     return Ok(Self { problem, ledger, rest: chunk });
                 }
                 Err(Stop::Fault(fault)) => return Err(ledger.error(&chunk.text, *fault, None)),

@@ -6,8 +6,14 @@ use std::io::{self, Read};
 
 use memmap2::Mmap;
 
+use super::buffer::Buffer;
+use crate::machine::{is_idle, make_room, widen_pipe};
+
 /// Pages are released in large steps, because each release interrupts every core.
 const RELEASE_BYTES: usize = 8 << 20;
+/// Unused bytes before a stream's text. A large buffer starts just after a page does, and there a
+/// copy from the start of a page, as in a pipe, runs at a quarter of its speed on AMD CPUs.
+const MARGIN: usize = 112;
 
 pub(super) enum Source<'a> {
     Slice { rest: &'a [u8], map: Option<&'a Mmap>, released: usize },
@@ -34,27 +40,27 @@ impl<'a> Source<'a> {
             Self::Slice { rest, .. } if size < rest.len() => Ok((&rest[..size], Edge::Full)),
             Self::Slice { rest, .. } => Ok((rest, Edge::End)),
             Self::Stream(stream) => {
-                let edge = stream.fill(size)?;
-                Ok((&stream.buffer[..stream.filled], edge))
+                let edge = stream.fill(MARGIN + size)?;
+                Ok((&stream.buffer[MARGIN..stream.filled], edge))
             }
         }
     }
 
     /// Takes the first `length` bytes of the window.
-    pub fn take(&mut self, length: usize) -> Cow<'a, [u8]> {
+    pub fn take(&mut self, length: usize) -> Buffer<'a> {
         match self {
             Self::Slice { rest, .. } => {
                 let taken;
                 (taken, *rest) = rest.split_at(length);
-                taken.into()
+                Buffer { bytes: taken.into(), start: 0 }
             }
-            Self::Stream(stream) => stream.take(length).into(),
+            Self::Stream(stream) => Buffer { bytes: stream.take(length).into(), start: MARGIN },
         }
     }
 
     /// Takes back text that is done with, in order, to reuse its buffer or release its pages.
-    pub fn give_back(&mut self, text: Cow<'_, [u8]>, read: usize) {
-        match (self, text) {
+    pub fn give_back(&mut self, text: Buffer<'_>, read: usize) {
+        match (self, text.bytes) {
             (Self::Stream(stream), Cow::Owned(buffer)) => stream.recycle(buffer),
             (Self::Slice { map: Some(map), released, .. }, _)
                 if read >= *released + RELEASE_BYTES =>
@@ -93,13 +99,13 @@ pub(super) struct Stream<'a> {
 impl<'a> Stream<'a> {
     pub fn new(reader: Box<dyn Read + 'a>, pipe: Option<&'a File>) -> Self {
         if let Some(pipe) = pipe {
-            crate::machine::widen_pipe(pipe);
+            widen_pipe(pipe);
         }
         Self {
             reader,
             pipe,
-            buffer: Vec::new(),
-            filled: 0,
+            buffer: vec![0; MARGIN],
+            filled: MARGIN,
             spares: Vec::new(),
             just_stalled: true,
             failure: None,
@@ -109,16 +115,14 @@ impl<'a> Stream<'a> {
     fn fill(&mut self, size: usize) -> io::Result<Edge> {
         self.failure.take().map_or(Ok(()), Err)?;
         while self.filled < size {
-            if !std::mem::take(&mut self.just_stalled)
-                && self.pipe.is_some_and(crate::machine::is_idle)
-            {
+            if !std::mem::take(&mut self.just_stalled) && self.pipe.is_some_and(is_idle) {
                 self.just_stalled = true;
                 return Ok(Edge::Stalled);
             }
             // Growing in steps keeps a small input from paying for a whole chunk.
             let end = size.min(self.buffer.len().max(self.filled * 4).max(16 << 10));
             if self.buffer.len() < end {
-                self.buffer.try_reserve_exact(end - self.buffer.len())?;
+                make_room(&mut self.buffer, end)?;
                 self.buffer.resize(end, 0);
             }
             match self.reader.read(&mut self.buffer[self.filled..end]) {
@@ -138,14 +142,14 @@ impl<'a> Stream<'a> {
         let mut next = self.spares.pop().unwrap_or_default();
         self.filled -= length;
         next.resize(next.len().max(self.filled), 0);
-        next[..self.filled].copy_from_slice(&self.buffer[length..][..self.filled]);
-        self.buffer.truncate(length);
+        next[MARGIN..self.filled].copy_from_slice(&self.buffer[length..][MARGIN..self.filled]);
+        self.buffer.truncate(MARGIN + length);
         std::mem::replace(&mut self.buffer, next)
     }
 
     fn recycle(&mut self, buffer: Vec<u8>) {
-        // A giant case's buffer would otherwise stay for the rest of the run.
-        if buffer.capacity() <= 4 << 20 && self.spares.len() < 8 {
+        // A large buffer stays only while large cases keep coming, and a giant one never.
+        if buffer.capacity() <= buffer.len().saturating_mul(4).clamp(2 << 20, 32 << 20) {
             self.spares.push(buffer);
         }
     }

@@ -48,7 +48,7 @@ impl Survey {
                 .for_each(|shape| shapes.add(self.glyph(shape), with_bounds));
         } else {
             let rows = (BAND_PIXELS / width.max(64)).max(FEWEST_BAND_ROWS.min(height / 8)).max(1);
-            let Some(found) = in_bands(simd, machine, image, rows, with_bounds) else {
+            let Some(found) = in_bands(simd, machine, self, image, rows, with_bounds) else {
                 return false;
             };
             *shapes = found;
@@ -128,6 +128,7 @@ impl Band {
 fn in_bands<S: Simd>(
     simd: S,
     machine: &Machine,
+    survey: &mut Survey,
     image: Image<'_>,
     rows: usize,
     with_bounds: bool,
@@ -143,7 +144,7 @@ fn in_bands<S: Simd>(
     };
     let join =
         |survey: &mut Survey, above: Band, below| above.join(below, &mut survey.graph, with_bounds);
-    machine.reduce(count, band, join).map(|whole| whole.finished)
+    machine.reduce(count, survey, band, join).map(|whole| whole.finished)
 }
 
 #[cfg(test)]
@@ -155,6 +156,7 @@ mod tests {
     #[test]
     fn bands_of_any_height_join_up() {
         let (machine, simd) = (Machine::new(None, None).unwrap(), fearless_simd::Fallback::new());
+        let mut survey = Survey::default();
         for index in 0..300 {
             let mut random = Random::new(1103, index);
             let mut bitmap = Bitmap::white(random.within(1..=24), random.within(1..=140));
@@ -164,8 +166,15 @@ mod tests {
             }
             let expected = reference::glyphs(&bitmap);
             for (rows, with_bounds) in [(1, true), (2, false), (3, true), (7, false), (30, true)] {
-                let mut shapes =
-                    in_bands(simd, &machine, Image::Packed(&bitmap), rows, with_bounds).unwrap();
+                let mut shapes = in_bands(
+                    simd,
+                    &machine,
+                    &mut survey,
+                    Image::Packed(&bitmap),
+                    rows,
+                    with_bounds,
+                )
+                .unwrap();
                 shapes.glyphs.sort();
                 assert!(
                     shapes.tally == expected.iter().map(|glyph| glyph.holes).collect(),

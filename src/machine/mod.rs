@@ -1,5 +1,6 @@
 //! The hardware a run may use: a vector level and a pool of threads.
 
+mod memory;
 mod ordered;
 mod pipes;
 mod recycler;
@@ -12,6 +13,7 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+pub(crate) use memory::make_room;
 pub(crate) use ordered::{Ordered, Spawner};
 pub(crate) use pipes::{is_idle, widen_pipe};
 pub(crate) use recycler::Recycler;
@@ -70,24 +72,30 @@ impl Machine {
     }
 
     /// Like [`Self::map`], but joins neighbouring results into one, and stops if a part fails.
-    /// Each step gets a scratch value that threads reuse.
+    /// Each step gets `scratch`, or another like it while that is in use.
     pub fn reduce<T: Default + Send, R: Send>(
         &self,
         parts: usize,
+        scratch: &mut T,
         work: impl Fn(&mut T, usize) -> Option<R> + Sync,
         join: impl Fn(&mut T, R, R) -> R + Sync,
     ) -> Option<R> {
         let spares = Recycler::default();
+        spares.give(std::mem::take(scratch));
         let work = |part| spares.with(|scratch| work(scratch, part));
         let join = |earlier, later| Some(spares.with(|scratch| join(scratch, earlier, later)));
-        match self.pool_if(parts > 1) {
+        let whole = match self.pool_if(parts > 1) {
             Some(pool) => pool
                 .install(|| {
                     (0..parts).into_par_iter().with_max_len(1).map(work).try_reduce_with(join)
                 })
                 .flatten(),
-            None => (1..parts).try_fold(work(0)?, |earlier, part| join(earlier, work(part)?)),
-        }
+            None => work(0).and_then(|first| {
+                (1..parts).try_fold(first, |earlier, part| join(earlier, work(part)?))
+            }),
+        };
+        *scratch = spares.take();
+        whole
     }
 
     /// Lets `body` start jobs that borrow from the caller. All have ended when this returns.

@@ -1,0 +1,37 @@
+//! The text of a chunk, which is borrowed from a slice or owned, and may start inside its bytes.
+
+use std::borrow::Cow;
+use std::io;
+use std::ops::Deref;
+
+use crate::machine::make_room;
+
+#[derive(Default)]
+pub(crate) struct Buffer<'a> {
+    pub bytes: Cow<'a, [u8]>,
+    pub start: usize,
+}
+
+impl Buffer<'_> {
+    pub fn into_owned(self) -> Buffer<'static> {
+        match self.bytes {
+            Cow::Borrowed(_) => Buffer { bytes: self.to_vec().into(), start: 0 },
+            Cow::Owned(bytes) => Buffer { bytes: bytes.into(), start: self.start },
+        }
+    }
+
+    pub fn append(&mut self, text: &[u8]) -> io::Result<()> {
+        let bytes = self.bytes.to_mut();
+        make_room(bytes, bytes.len() + text.len())?;
+        bytes.extend_from_slice(text);
+        Ok(())
+    }
+}
+
+impl Deref for Buffer<'_> {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.bytes[self.start..]
+    }
+}

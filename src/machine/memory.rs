@@ -1,0 +1,26 @@
+//! Buffers that grow with a giant case. Fresh memory costs more than filling it, except in huge pages.
+
+use std::collections::TryReserveError;
+
+const HUGE_PAGE: usize = 2 << 20;
+/// Left for the allocator's own header, so that a block takes up whole huge pages.
+const HEADER: usize = 64;
+
+/// Makes room for `length` bytes in all, and for a quarter more if the buffer is large.
+pub(crate) fn make_room(buffer: &mut Vec<u8>, length: usize) -> Result<(), TryReserveError> {
+    if length <= buffer.capacity() || length < HUGE_PAGE / 2 {
+        return buffer.try_reserve(length.saturating_sub(buffer.len()));
+    }
+    let pages = length.saturating_add(length / 4).div_ceil(HUGE_PAGE);
+    buffer.try_reserve_exact(pages.saturating_mul(HUGE_PAGE) - HEADER - buffer.len())?;
+    #[cfg(target_os = "linux")]
+    {
+        let before = buffer.as_ptr().addr() % rustix::param::page_size();
+        let start = buffer.as_mut_ptr().wrapping_sub(before).cast();
+        let advice = rustix::mm::Advice::LinuxHugepage;
+        // SAFETY: These are the pages that the buffer lies in, and the advice never changes what
+        // a page holds. A refusal costs only time.
+        let _ = unsafe { rustix::mm::madvise(start, before + buffer.capacity(), advice) };
+    }
+    Ok(())
+}
