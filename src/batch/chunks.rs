@@ -8,7 +8,7 @@ use std::io;
 use super::Input;
 use super::buffer::Buffer;
 use super::source::{Edge, Source};
-use crate::text::{Cursor, MAX_SIDE, is_blank, is_line_end, line_start};
+use crate::text::{Cursor, MAX_CASE_BYTES, MAX_SIDE, is_blank, is_line_end, line_start};
 
 const LARGEST_CHUNK: usize = 2 << 20;
 const SMALLEST_CHUNK: usize = 128 << 10;
@@ -122,12 +122,13 @@ impl Promise {
         Some(Self { start: cursor.at, cols, bytes: rows.checked_mul(cols + 1)? })
     }
 
-    /// Whether the last whole row in `text` ends where it should, in one byte or in two.
+    /// Whether the case is of a legal size, and the last whole row in `text` ends where it should.
     fn is_kept(&self, text: &[u8]) -> bool {
-        (1..=2).any(|line_end| {
-            let end = text.len() - (text.len() - self.start) % (self.cols + line_end);
-            is_line_end(text[end - 1]) && !is_blank(text[end - 1 - line_end])
-        })
+        let is_row = |row| memchr::memchr2(b'\n', b'\r', row).is_some_and(|end| end >= self.cols);
+        let ends_in_row =
+            |stride| text[self.start..].chunks_exact(stride).next_back().is_none_or(is_row);
+        self.bytes as u64 <= MAX_CASE_BYTES
+            && (ends_in_row(self.cols + 1) || ends_in_row(self.cols + 2))
     }
 }
 

@@ -248,6 +248,8 @@ fn garbage_and_empty_promises_are_refused_in_little_memory() {
         ("printf '1\\n90000 90000\\n'; cat /dev/zero", "found a NUL byte"),
         ("printf '90000 90000\\n'; yes f | tr -d '\\n'", "expected the end of the row"),
         ("printf '90000 90000\\n'; yes '' | head -c 300000000", "expected row 1 of 90000"),
+        ("printf '89999 89999\\n'; yes f", "found only 1"),
+        ("printf '99999 99999\\n'; yes $(printf %099999d 0)", "limit of 8 GiB"),
         ("printf '90000 90000\\nff\\n'", "found only 2"),
         ("printf '1\\n1 1\\na\\n10000000\\na\\n'", "expected a word"),
         ("printf '1000001 1\\n'; yes f", "limit of 1,000,000"),
