@@ -90,6 +90,15 @@ proptest! {
         assert_match_reference(&[draw(height, width, |row, col| bytes[(row * width + col) % bytes.len()] <= ink)]);
     }
 
+    /// Pierced blocks mostly have a single birth. Each finds the rows of the one before in memory.
+    #[test]
+    fn small_pierced_blocks(blocks in prop::collection::vec((1..52usize, 1..64usize, prop::collection::vec(any::<(usize, usize)>(), 0..8)), 6)) {
+        let pierce = |(height, width, gaps): &(usize, usize, Vec<(usize, usize)>)| {
+            draw(*height, *width, |row, col| gaps.iter().all(|gap| (gap.0 % height, gap.1 % width) != (row, col)))
+        };
+        assert_match_reference(&Vec::from_iter(blocks.iter().map(pierce)));
+    }
+
     /// Runs that span whole words send carries a long way.
     #[test]
     fn long_runs(width in width(), rows in prop::collection::vec(prop::collection::vec(prop_oneof![0..700usize, (0..11usize, 0..3usize).prop_map(|(word, off)| (64 * word + off).saturating_sub(1))], 0..6), 1..12)) {

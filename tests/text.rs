@@ -164,7 +164,11 @@ fn errors_name_the_place_and_follow_the_whole_cases() {
 #[test]
 fn every_byte_is_a_cell_or_a_fault_wherever_it_stands() {
     let solvers = at_every_level();
-    for (rows, cols) in [(3, 1), (3, 9), (2, 31), (2, 32), (2, 50), (2, 64), (2, 65), (2, 130)] {
+    // Narrow rows are read in groups only if enough text follows them.
+    let more_images = format!("\n70 1\n{}0 0\n", "f\n".repeat(70));
+    for (rows, cols) in
+        [(3, 1), (17, 4), (16, 7), (3, 9), (2, 31), (2, 32), (2, 50), (2, 64), (2, 65), (2, 130)]
+    {
         for (is_words, byte, col) in (0..=255u8).flat_map(|byte| {
             [0, cols / 2, cols - 1]
                 .into_iter()
@@ -172,7 +176,8 @@ fn every_byte_is_a_cell_or_a_fault_wherever_it_stands() {
         }) {
             let mut cells = vec![vec![b'c'; cols]; rows];
             cells[rows - 1][col] = byte;
-            let (opening, closing) = if is_words { ("1\n\n", "\n1\nc\n") } else { ("", "\n0 0\n") };
+            let (opening, closing) =
+                if is_words { ("1\n\n", "\n1\nc\n") } else { ("", &*more_images) };
             let header = format!("{opening}{rows} {cols}\n");
             let text = [header.as_bytes(), &cells.join(&b'\n'), closing.as_bytes()].concat();
             let (is_cell, is_legal) = match is_words {
@@ -183,6 +188,28 @@ fn every_byte_is_a_cell_or_a_fault_wherever_it_stands() {
                 let context = || format!("at {level}: {}", text.escape_ascii());
                 assert_eq!(solve(solver, Input::bytes(&text)).1.is_ok(), is_cell, "{}", context());
                 assert!(is_legal || solver.validate(Input::bytes(&text)).is_err(), "{}", context());
+            }
+        }
+    }
+}
+
+#[test]
+fn every_line_end_of_a_narrow_image_is_checked() {
+    let solvers = at_every_level();
+    for (cols, line_end) in [(1, "\n"), (7, "\n"), (1, "\r\n"), (6, "\r\n"), (7, "\r\n")] {
+        let clean = format!("18 {cols}\n{}", format!("{}\n", "f".repeat(cols)).repeat(18));
+        let clean = clean.repeat(5).replace('\n', line_end);
+        for (at, _) in clean.match_indices(['\r', '\n']).take(19 * line_end.len()) {
+            for byte in [b'f', b' ', b'\r', b'\n', b'\0'] {
+                let mut text = clean.clone().into_bytes();
+                text[at] = byte;
+                // In small chunks, no text follows the rows.
+                let expected = solve(&chunked(1, 1), Input::reader(&text[..]));
+                for (level, solver) in &solvers {
+                    let context = format!("at {level}: {}", text.escape_ascii());
+                    assert_eq!(solve(solver, Input::bytes(&text)), expected, "{context}");
+                }
+                assert!(expected.1.is_err() || !matches!(byte, b'f' | b'\0'));
             }
         }
     }

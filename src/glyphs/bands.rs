@@ -43,7 +43,11 @@ impl Survey {
             if !self.load(simd, image, 0..height) {
                 return false;
             }
-            self.run(simd, if with_bounds { Need::Bounds } else { Need::Holes });
+            if with_bounds {
+                self.run(simd, Need::Bounds)
+            } else {
+                self.count_holes(simd)
+            }
             (0..self.graph.holes.len())
                 .for_each(|shape| shapes.add(self.glyph(shape), with_bounds));
         } else {

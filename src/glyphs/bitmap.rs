@@ -12,7 +12,9 @@ use crate::text::MAX_SIDE;
 /// White pixels that follow every row. One keeps runs from wrapping; a frame needs two more.
 const MARGIN: usize = 3;
 /// Words after the last row that vector loops may read and write.
-pub(super) const SLACK: usize = 8;
+pub(super) const SLACK: usize = 16;
+/// Narrow rows are taken this many at a time, so that no branch depends on a tiny image's height.
+pub(super) const GROUP: usize = SLACK;
 
 /// An image in which pixels are addressed as `(row, column)` from 0, and `true` is black.
 #[derive(Clone, Default)]
@@ -212,7 +214,7 @@ impl Bitmap {
 
 #[inline(always)]
 fn stride(width: usize) -> usize {
-    (width + MARGIN).div_ceil(64)
+    (width + MARGIN - 1) / 64 + 1
 }
 
 #[inline(always)]

@@ -18,7 +18,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::Bitmap;
-use super::bitmap::SLACK;
+use super::bitmap::{GROUP, SLACK};
 use crate::machine::{low_bits, set_bits};
 
 /// Words scanned at a time.
@@ -95,6 +95,32 @@ impl Scanner {
         }
         (&self.list[..count], Event(links << 2))
     }
+}
+
+/// The numbers of births and merges in a small image, which need no list. `None` for a larger one.
+#[inline(always)]
+pub(super) fn count_if_small<S: Simd>(simd: S, bitmap: &Bitmap) -> Option<(u64, u64)> {
+    if bitmap.stride() > 1 || bitmap.height() > 3 * GROUP {
+        return None;
+    }
+    let (words, zero) = (bitmap.words(), S::u64s::splat(simd, 0));
+    let (mut births, mut merges, mut top) = (zero, zero, 0);
+    while top < bitmap.height() {
+        let (words, left) = (&words[1 + top..][..=GROUP], (bitmap.height() - top) as i64);
+        for at in (0..GROUP).step_by(S::u64s::LEN) {
+            let is_row = S::i64s::from_fn(simd, |lane| (at + lane) as i64).simd_lt(left);
+            // With one word to a row, the word before is the row above.
+            let Words { here, before: above } = Words::<S>::load(simd, words, at);
+            let lower =
+                Words::<S> { here: here & is_row.to_vector().cast_unsigned(), before: zero };
+            let links = Words { here: lower.here & above, before: zero };
+            let in_lower = lower.events(&links, zero);
+            births += (in_lower & !links.here).count_ones();
+            merges += (in_lower & links.here).count_ones();
+        }
+        top += GROUP;
+    }
+    Some((births.reduce_sum(), merges.reduce_sum()))
 }
 
 #[repr(align(64))]

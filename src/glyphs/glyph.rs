@@ -79,7 +79,11 @@ impl Tally {
     #[inline(always)]
     pub fn write_letters(&self, out: &mut Vec<u8>) {
         let total = self.total() as usize;
-        if total <= 16 {
+        if total == 1 {
+            // The usual answer for a tiny image, where the way below would take a tenth of the time.
+            let letters = self.0.iter().zip(LETTERS).map(|(&count, letter)| count as u8 * letter);
+            out.push(letters.sum());
+        } else if total <= 16 {
             // Each letter is written to the end and then overwritten by the next, with no branch.
             let (mut letters, mut at) = ([0; 32], 0);
             for holes in PRINTED {

@@ -1,10 +1,11 @@
 //! Turns rows of hex digits into pixels, 32 digits at a time, and checks them on the way.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x32, u16x16, u64x2};
+use fearless_simd::{i64x4, u8x16, u8x32, u16x16, u32x4, u64x2, u64x4};
 use fearless_simd_macros::simd;
 
 use super::Bitmap;
+use super::bitmap::GROUP;
 use crate::machine::low_bits;
 use crate::text::{Cells, Rows};
 
@@ -12,8 +13,7 @@ use crate::text::{Cells, Rows};
 pub(super) const MIRRORED: [u8; 16] = [0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15];
 
 /// Returns whether the rows are tidy. Only then does `bitmap` hold them.
-#[simd]
-#[inline(never)]
+#[inline(always)]
 pub(super) fn decode<S: Simd>(
     simd: S,
     digits: Rows<'_>,
@@ -21,6 +21,51 @@ pub(super) fn decode<S: Simd>(
     bitmap: &mut Bitmap,
 ) -> bool {
     bitmap.reshape(digits.rows, 4 * digits.cols);
+    let is_tidy = match digits.stride <= 8 && digits.text.len() >= digits.bytes().len() + 8 * GROUP
+    {
+        true => decode_narrow(simd, digits, cells, bitmap),
+        false => decode_wide(simd, digits, cells, bitmap),
+    };
+    bitmap.whiten_borders();
+    is_tidy
+}
+
+/// Rows that fit in eight bytes with their line ends, four of them to a vector.
+#[inline(always)]
+fn decode_narrow<S: Simd>(simd: S, digits: Rows<'_>, cells: Cells, bitmap: &mut Bitmap) -> bool {
+    let (cols, stride) = (digits.cols % 8, digits.stride.min(8));
+    let line_end = if stride - cols == 1 { [b'\n', 0] } else { *b"\r\n" };
+    let line_end = u64::from(u16::from_le_bytes(line_end)) << (8 * cols);
+    let (in_digits, in_row) = (low_bits(8 * cols), u64::MAX >> (64 - 8 * stride));
+    let two_rows = u8x16::from_fn(simd, |lane| lane as u8 % 8)
+        + (u8x16::from_fn(simd, |lane| if lane < 8 { 0 } else { u8::MAX }) & stride as u8);
+    let (words, mut faults, mut top) = (bitmap.words_mut(), u64x4::splat(simd, 0), 0);
+    while top < digits.rows {
+        let text = &digits.text[top * stride..][..8 * GROUP];
+        let words = words[2 + top..][..GROUP].as_chunks_mut::<4>().0;
+        for (quarter, words) in words.iter_mut().enumerate() {
+            let from =
+                |row: usize| u8x16::from_slice(simd, &text[(4 * quarter + row) * stride..][..16]);
+            let bytes =
+                from(0).combine(from(2)).swizzle_dyn_within_blocks(two_rows.combine(two_rows));
+            let is_row = i64x4::from_fn(simd, |lane| (4 * quarter + lane) as i64)
+                .simd_lt((digits.rows - top) as i64)
+                .to_vector()
+                .cast_unsigned();
+            let values = values(bytes, cells).bitcast::<u64x4<S>>() & in_digits;
+            let misplaced = (bytes.bitcast::<u64x4<S>>() ^ line_end) & (in_row ^ in_digits);
+            faults |= (values & 0xf0f0_f0f0_f0f0_f0f0 | misplaced) & is_row;
+            let (upper, lower) = pixels(values.bitcast()).bitcast::<u32x4<S>>().widen();
+            *words = upper.combine(lower).to_array();
+        }
+        top += GROUP;
+    }
+    faults.simd_eq(0).all_true()
+}
+
+#[simd]
+#[inline(never)]
+fn decode_wide<S: Simd>(simd: S, digits: Rows<'_>, cells: Cells, bitmap: &mut Bitmap) -> bool {
     let (stride, first) = (bitmap.stride(), bitmap.row_start(0));
     let words = &mut bitmap.words_mut()[first..];
     // The rows' ends go first: what one spills into the next row is overwritten later.
@@ -33,13 +78,12 @@ pub(super) fn decode<S: Simd>(
     if whole > 0 {
         for (text, words) in digits.bytes().chunks(digits.stride).zip(words.chunks_mut(stride)) {
             for (digits, words) in text.as_chunks().0[..whole].iter().zip(words.as_chunks_mut().0) {
-                let values = values(simd, digits, cells);
+                let values = values(u8x32::load_array_ref(simd, digits), cells);
                 seen |= values;
                 *words = pixels(values).to_array();
             }
         }
     }
-    bitmap.whiten_borders();
     ends_are_digits & seen.simd_lt(16).all_true() & digits.ends_are_in_place()
 }
 
@@ -64,7 +108,7 @@ fn decode_ends<S: Simd, const N: usize>(
         |row, text| {
             let words = words[row * stride + 2 * whole..][..N / 16].as_chunks_mut().0;
             for (half, digits) in text.as_chunks().0.iter().enumerate() {
-                let values = values(simd, digits, cells);
+                let values = values(u8x32::load_array_ref(simd, digits), cells);
                 seen[half] |= values;
                 words[half] = (pixels(values) & inside[half]).to_array();
             }
@@ -75,8 +119,8 @@ fn decode_ends<S: Simd, const N: usize>(
 
 /// Each digit's value, and more than 15 for any other byte.
 #[inline(always)]
-fn values<S: Simd>(simd: S, digits: &[u8; 32], cells: Cells) -> u8x32<S> {
-    let digits = u8x32::load_array_ref(simd, digits);
+fn values<S: Simd>(digits: u8x32<S>, cells: Cells) -> u8x32<S> {
+    let simd = digits.simd;
     // With `9` at 255, saturation closes the gap to the bytes below `0`, which then wrap round.
     let decimal = (digits + (255 - b'9')).saturating_sub(u8x32::splat(simd, 6)) + 16;
     let letter = ((digits | cells.fold) - b'a').saturating_add(u8x32::splat(simd, 10));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
-use super::events::{Event, Scanner};
+use super::events::{Scanner, count_if_small};
 use super::fill::Graph;
 use super::glyph::Tally;
 use super::trace::Tracer;
@@ -87,6 +87,18 @@ impl Survey {
         }
     }
 
+    /// [`Self::run`] for [`Need::Holes`], on a bitmap that has no frame.
+    #[inline(always)]
+    pub fn count_holes<S: Simd>(&mut self, simd: S) {
+        // With a single birth there is one node, and each merge is a loop on it.
+        if let Some((1, merges)) = count_if_small(simd, &self.bitmap) {
+            self.graph.holes.clear();
+            self.graph.holes.push(merges);
+        } else {
+            self.run(simd, Need::Holes);
+        }
+    }
+
     /// Finds the shapes of `self.bitmap`.
     #[inline(always)]
     pub fn run<S: Simd>(&mut self, simd: S, need: Need) {
@@ -96,12 +108,6 @@ impl Survey {
             self.tracer.trace::<S, true>(simd, events, end, &mut self.graph);
             self.graph.fill();
             return self.measure(simd);
-        }
-        // With a single birth there is one node, and each merge is a loop on it.
-        let count = |kind| events.iter().filter(|event| event.kind() == kind).count();
-        if need == Need::Holes && events.len() <= 16 && count(Event::BIRTH) == 1 {
-            self.graph.holes.clear();
-            return self.graph.holes.push(count(Event::MERGE) as u64);
         }
         self.tracer.trace::<S, false>(simd, events, end, &mut self.graph);
         self.graph.fill();

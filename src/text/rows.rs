@@ -14,6 +14,9 @@ use crate::machine::{Machine, block, load, low_bits, prefetch};
 /// How much of a large rectangle one thread checks at a time.
 const PART_BYTES: usize = 2 << 20;
 
+/// Zeros after copied rows, so that kernels take the same paths as in the middle of a file.
+const PADDING: usize = 128;
+
 /// While one case is solved, the text this far ahead comes in from memory.
 const PREFETCH_DISTANCE: usize = 12 << 10;
 
@@ -178,7 +181,7 @@ impl<'a> Cursor<'a> {
     ) -> Parsed<()> {
         copy.clear();
         // The header alone never decides an allocation: the text must be there too.
-        let size = rows.saturating_mul(cols + 1).min(self.text.len() - self.at) + 65;
+        let size = rows.saturating_mul(cols + 1).min(self.text.len() - self.at) + 1 + PADDING;
         if copy.try_reserve(size).is_err() {
             return Err(self.fault(self.at, "a case that fits in memory", "a larger one"));
         }
@@ -194,7 +197,7 @@ impl<'a> Cursor<'a> {
             copy.push(b'\n');
             self.end_line("the end of the row, which has all the cells that the header gives")?;
         }
-        copy.extend_from_slice(&[0; 64]);
+        copy.extend_from_slice(&[0; PADDING]);
         Ok(())
     }
 
