@@ -88,20 +88,22 @@ impl Band {
         last_runs: impl Iterator<Item = u32>,
         with_bounds: bool,
     ) -> Self {
-        let (mut open, mut index_of) = (Vec::new(), vec![u32::MAX; graph.holes.len()]);
-        let mut index = |node: u32| {
-            let shape = graph.shape_of(node);
-            if index_of[shape] == u32::MAX {
-                index_of[shape] = open.len() as u32;
-                open.push(glyph(shape));
+        let shape_of = |node| graph.shape_of(node) as u32;
+        let mut seams: [Vec<_>; 2] =
+            [first_runs.map(shape_of).collect(), last_runs.map(shape_of).collect()];
+        let mut index_of = vec![None; graph.holes.len()];
+        seams.iter().flatten().for_each(|&shape| index_of[shape as usize] = Some(0));
+        let (mut finished, mut open) = (Shapes::default(), Vec::new());
+        for (shape, index) in index_of.iter_mut().enumerate() {
+            match index {
+                Some(index) => {
+                    *index = open.len() as u32;
+                    open.push(glyph(shape));
+                }
+                None => finished.add(glyph(shape), with_bounds),
             }
-            index_of[shape]
-        };
-        let seams = [first_runs.map(&mut index).collect(), last_runs.map(&mut index).collect()];
-        let mut finished = Shapes::default();
-        (0..index_of.len())
-            .filter(|&shape| index_of[shape] == u32::MAX)
-            .for_each(|shape| finished.add(glyph(shape), with_bounds));
+        }
+        seams.iter_mut().flatten().for_each(|run| *run = index_of[*run as usize].unwrap_or(0));
         Self { finished, open, seams }
     }
 
