@@ -9,7 +9,7 @@ use fearless_simd::u8x64;
 use fearless_simd_macros::simd;
 
 use super::{Cells, Count, Cursor, MAX_CASE_BYTES, Parsed, Stop, is_line_end};
-use crate::machine::{Machine, block, load, low_bits, prefetch};
+use crate::machine::{Machine, block, load, low_bits, make_room, prefetch};
 
 /// How much of a large rectangle one thread checks at a time.
 const PART_BYTES: usize = 2 << 20;
@@ -51,12 +51,17 @@ impl<'a> Rows<'a> {
     ) {
         // The first loop has no call in it, so its vector constants stay in registers.
         let (mut row, mut at) = (0, col);
+        // Long rows are read in strips, so what comes next lies beside this one.
+        let (ahead, step) = match self.stride {
+            ..=256 => (PREFETCH_DISTANCE, 64),
+            stride => (col + 2 * N, stride),
+        };
         if let Some(last) = self.text.len().checked_sub(N) {
             while row < self.rows
                 && at <= last
                 && let Some(bytes) = self.text[at..].first_chunk()
             {
-                prefetch(self.text, row * 64 + PREFETCH_DISTANCE);
+                prefetch(self.text, ahead + row * step);
                 visit(row, bytes);
                 (row, at) = (row + 1, at + self.stride);
             }
@@ -182,7 +187,7 @@ impl<'a> Cursor<'a> {
         copy.clear();
         // The header alone never decides an allocation: the text must be there too.
         let size = rows.saturating_mul(cols + 1).min(self.text.len() - self.at) + 1 + PADDING;
-        if copy.try_reserve(size).is_err() {
+        if make_room(copy, size).is_err() {
             return Err(self.fault(self.at, "a case that fits in memory", "a larger one"));
         }
         for row in 1..=rows {
