@@ -8,7 +8,7 @@ const HEADER: usize = 64;
 
 /// Makes room for `length` bytes in all, and for a quarter more if the buffer is large.
 pub(crate) fn make_room(buffer: &mut Vec<u8>, length: usize) -> Result<(), TryReserveError> {
-    if length <= buffer.capacity() || length < HUGE_PAGE / 2 {
+    if length <= buffer.capacity() || length < 2 * HUGE_PAGE {
         return buffer.try_reserve(length.saturating_sub(buffer.len()));
     }
     let pages = length.saturating_add(length / 4).div_ceil(HUGE_PAGE);
