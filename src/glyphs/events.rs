@@ -32,11 +32,9 @@ const ROOM: usize = 128;
 pub(super) struct Event(u32);
 
 impl Event {
-    pub const DEATH: u32 = 0;
-    pub const BIRTH: u32 = 1;
-    pub const SPLIT: u32 = 2;
-    pub const MERGE: u32 = 3;
+    const BIRTH: u32 = 1;
 
+    /// 0 for a death, 1 for a birth, 2 for a split and 3 for a merge.
     #[inline(always)]
     pub fn kind(self) -> u32 {
         self.0 & 3
@@ -56,10 +54,10 @@ pub(super) struct Scanner {
 }
 
 impl Scanner {
-    /// The events of an image in reading order, and a last one that only counts all its links.
+    /// The events of an image in reading order, and then a birth that only counts all its links.
     #[simd]
     #[inline(never)]
-    pub fn scan<S: Simd>(&mut self, simd: S, bitmap: &Bitmap) -> (&[Event], Event) {
+    pub fn scan<S: Simd>(&mut self, simd: S, bitmap: &Bitmap) -> &[Event] {
         let (mut count, mut links) = (0, 0u32);
         let (mut first, end) = (bitmap.row_start(0), bitmap.row_start(bitmap.height()));
         while first < end {
@@ -93,7 +91,9 @@ impl Scanner {
             }
             first += BLOCK;
         }
-        (&self.list[..count], Event(links << 2))
+        self.list.resize(self.list.len().max(count + 1), Event::default());
+        self.list[count] = Event(links << 2 | Event::BIRTH);
+        &self.list[..=count]
     }
 }
 

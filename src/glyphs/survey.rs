@@ -103,13 +103,13 @@ impl Survey {
     #[inline(always)]
     pub fn run<S: Simd>(&mut self, simd: S, need: Need) {
         self.bounds.clear();
-        let (events, end) = self.scanner.scan(simd, &self.bitmap);
+        let events = self.scanner.scan(simd, &self.bitmap);
         if need == Need::Bounds {
-            self.tracer.trace::<S, true>(simd, events, end, &mut self.graph);
+            self.tracer.trace::<S, true>(simd, events, &mut self.graph);
             self.graph.fill();
             return self.measure(simd);
         }
-        self.tracer.trace::<S, false>(simd, events, end, &mut self.graph);
+        self.tracer.trace::<S, false>(simd, events, &mut self.graph);
         self.graph.fill();
     }
 

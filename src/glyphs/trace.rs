@@ -5,6 +5,8 @@
 //! from front to back, so between two events the queue turns once for each link, and rows without
 //! events turn it full circle and cost nothing.
 
+use std::cell::Cell;
+
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
@@ -14,61 +16,78 @@ use super::fill::Graph;
 /// Nodes moved by one fixed-size copy.
 const STEP: usize = 8;
 
+/// What an event adds to the graph, and how it moves the queue.
+struct Effect {
+    nodes: u32,
+    links: u32,
+    front: i32,
+    length: i32,
+}
+
+/// By [`Event::kind`]: a death, a birth, a split and a merge.
+const EFFECTS: [Effect; 4] = [
+    Effect { nodes: 0, links: 0, front: 1, length: -1 },
+    Effect { nodes: 1, links: 0, front: 0, length: 1 },
+    Effect { nodes: 0, links: 0, front: -1, length: 1 },
+    Effect { nodes: 0, links: 1, front: 0, length: -1 },
+];
+
 #[derive(Default)]
 pub(super) struct Tracer {
-    /// The queue is `nodes[open.0..open.1]`.
+    /// The queue is `nodes[open.0..open.1]`. What has left it stays where it was.
     nodes: Vec<u32>,
     open: (usize, usize),
 }
 
 impl Tracer {
-    /// `end` counts the image's links. With `KEEP`, the queue never skips or forgets a turn, so
-    /// that it leaves [`Self::all_runs`].
+    /// With `KEEP`, the queue never skips a turn, so that it leaves [`Self::all_runs`].
     #[simd]
     #[inline(never)]
     pub fn trace<S: Simd, const KEEP: bool>(
         &mut self,
         _simd: S,
-        events: &[Event],
-        end: Event,
+        mut events: &[Event],
         graph: &mut Graph,
     ) {
-        if graph.links.len() <= events.len() {
-            graph.links.resize(events.len() + 1, [0; 2]);
+        if graph.links.len() < events.len() {
+            graph.links.resize(events.len(), [0; 2]);
         }
         let (links, mut nodes) = (&mut graph.links[..], &mut self.nodes[..]);
-        // The length is counted apart, so that no division waits for the one before.
-        let (mut head, mut length, mut node_count, mut link_count) = (1, 0, 0, 0);
+        // The length is counted apart, so that no division waits for the one before. With counts of
+        // `u32`, the compiler sees that one bounds check stands for the others.
+        let (mut front, mut length, mut node_count, mut link_count) = (0u32, 0u32, 0u32, 0u32);
         let mut previous = Event::default();
-        for index in 0..=events.len() {
-            let event = events.get(index).copied().unwrap_or(end);
+        while let [event, later @ ..] = events {
             let turns = event.links_since(previous);
             // A last full circle is kept, so that a split finds the node it repeats just before the head.
-            let fewest = turns.min(turns.wrapping_sub(1) % (length as u32).max(1) + 1);
-            let turns = if KEEP { turns } else { fewest } as usize;
-            if head + length + turns + STEP > nodes.len() {
-                head = make_room(&mut self.nodes, head, length, turns, KEEP);
-                nodes = &mut self.nodes;
+            let fewest = turns.min(turns.wrapping_sub(1) % length.max(1) + 1);
+            let turns = if KEEP { turns } else { fewest };
+            let (head, count) = (front as usize, turns as usize);
+            let tail = head + length as usize;
+            if tail + count + STEP > nodes.len() {
+                nodes = grow(&mut self.nodes, tail + count + STEP);
+                continue;
             }
-            turn::<KEEP>(nodes, head, head + length, turns);
-            (head, previous) = (head + turns, event);
-            if index == events.len() {
-                break;
-            }
+            turn::<KEEP>(nodes, head, tail, count);
 
             // The kind of event is unpredictable, so all four are prepared and one is kept.
-            let tail = head + length;
-            nodes[tail] = node_count as u32;
-            links[link_count] = [nodes[head], nodes[tail - 1]];
-            let is = |kind| usize::from(event.kind() == kind);
-            (node_count, link_count) =
-                (node_count + is(Event::BIRTH), link_count + is(Event::MERGE));
-            head = head + is(Event::DEATH) - is(Event::SPLIT);
-            length =
-                length + is(Event::BIRTH) + is(Event::SPLIT) - is(Event::DEATH) - is(Event::MERGE);
+            front += turns;
+            nodes[tail + count] = node_count;
+            links[link_count as usize][0] = front;
+            let effect = &EFFECTS[event.kind() as usize];
+            front = front.wrapping_add_signed(effect.front);
+            length = length.wrapping_add_signed(effect.length);
+            (node_count, link_count) = (node_count + effect.nodes, link_count + effect.links);
+            (previous, events) = (*event, later);
         }
-        self.open = (head, head + length);
-        (graph.node_count, graph.link_count) = (node_count, link_count);
+        // A merge joins the runs on both sides of the head. Reading them at once would stall.
+        for link in &mut links[..link_count as usize] {
+            let head = link[0] as usize;
+            *link = [nodes[head], nodes[head - 1]];
+        }
+        // The last event's birth is not a real one.
+        self.open = (front as usize, (front + length - 1) as usize);
+        (graph.node_count, graph.link_count) = (node_count as usize - 1, link_count as usize);
     }
 
     /// The node of each run in the last row. Those of the first row are 0, 1, 2 and so on.
@@ -78,16 +97,23 @@ impl Tracer {
 
     /// The node of every run in reading order, after a trace with `KEEP`.
     pub fn all_runs(&self) -> &[u32] {
-        &self.nodes[1..self.open.1]
+        &self.nodes[..self.open.1]
     }
 }
 
 /// Copies `count` nodes from `head` to `tail`, and perhaps a few more.
 #[inline(always)]
 fn turn<const KEEP: bool>(nodes: &mut [u32], head: usize, tail: usize, count: usize) {
-    if KEEP && tail - head < STEP.min(count) {
-        // A short queue that goes round several times reads what it has only just written.
-        return (0..count).for_each(|offset| nodes[tail + offset] = nodes[head + offset]);
+    if tail - head < STEP {
+        // A short queue reads what it has only just written, which a vector would have to wait for.
+        let nodes = Cell::from_mut(nodes).as_slice_of_cells();
+        let (from, to) = (&nodes[head..head + STEP], &nodes[tail..tail + STEP]);
+        (0..STEP - 1).for_each(|offset| to[offset].set(from[offset].get()));
+        if KEEP {
+            (STEP - 1..count)
+                .for_each(|offset| nodes[tail + offset].set(nodes[head + offset].get()));
+        }
+        return;
     }
     nodes.copy_within(head..head + STEP, tail);
     let mut offset = STEP;
@@ -97,12 +123,8 @@ fn turn<const KEEP: bool>(nodes: &mut [u32], head: usize, tail: usize, count: us
     }
 }
 
-/// Leaves room behind the queue, and returns its new head.
 #[cold]
-fn make_room(nodes: &mut Vec<u32>, head: usize, length: usize, count: usize, keep: bool) -> usize {
-    let new_head = if keep { head } else { 1 };
-    let needed = 2 * (new_head + length + count) + 1024;
-    nodes.resize(nodes.len().max(needed), 0);
-    nodes.copy_within(head..head + length, new_head);
-    new_head
+fn grow(nodes: &mut Vec<u32>, length: usize) -> &mut [u32] {
+    nodes.resize(length + length / 2 + 256, 0);
+    nodes
 }
