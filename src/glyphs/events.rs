@@ -113,10 +113,10 @@ pub(super) fn count_if_small<S: Simd>(simd: S, bitmap: &Bitmap) -> Option<(u64, 
             let Words { here, before: above } = Words::<S>::load(simd, words, at);
             let lower =
                 Words::<S> { here: here & is_row.to_vector().cast_unsigned(), before: zero };
-            let links = Words { here: lower.here & above, before: zero };
-            let in_lower = lower.events(&links, zero);
-            births += (in_lower & !links.here).count_ones();
-            merges += (in_lower & links.here).count_ones();
+            let found =
+                lower.events(&Links::between(&Words { here: above, before: zero }, &lower), zero);
+            births += found.0.count_ones();
+            merges += found.1.count_ones();
         }
         top += GROUP;
     }
@@ -192,13 +192,15 @@ impl Block {
         lower: &Words<S>,
         carries: (S::u64s, S::u64s),
     ) -> u64 {
-        let links = Words { here: upper.here & lower.here, before: upper.before & lower.before };
-        let in_lower = lower.events(&links, carries.1);
-        let events = upper.events(&links, carries.0) | in_lower;
+        let links = Links::between(upper, lower);
+        let ((births, merges), (deaths, splits)) =
+            (lower.events(&links, carries.1), upper.events(&links, carries.0));
+        let in_lower = births | merges;
+        let events = in_lower | deaths | splits;
         let lanes = at..at + S::u64s::LEN;
         events.store_slice(&mut self.events[lanes.clone()]);
         in_lower.store_slice(&mut self.in_lower[lanes.clone()]);
-        (links.here & !links.to_the_left()).store_slice(&mut self.links[lanes]);
+        links.starts.store_slice(&mut self.links[lanes]);
         events.simd_ne(0).to_bitmask()
     }
 }
@@ -232,11 +234,25 @@ impl<S: Simd> Words<S> {
         links.simd_gt(!self.before).to_vector().cast_unsigned() >> 63
     }
 
+    /// The runs that end without a link, and the links that are not the first in their run: births
+    /// and merges in the lower row, deaths and splits in the upper.
     #[inline(always)]
-    fn events(&self, links: &Self, carry: S::u64s) -> S::u64s {
-        let spurs = Self { here: self.here ^ links.here, before: self.before ^ links.before };
-        let follows_link = self.here + links.here + carry;
-        spurs.to_the_left() & !spurs.here & !(follows_link ^ links.here)
+    fn events(&self, links: &Links<S>, carry: S::u64s) -> (S::u64s, S::u64s) {
+        let follows_link = self.here + links.pixels + carry;
+        (self.to_the_left() & !(self.here | follows_link), links.starts & follows_link)
+    }
+}
+
+struct Links<S: Simd> {
+    pixels: S::u64s,
+    starts: S::u64s,
+}
+
+impl<S: Simd> Links<S> {
+    #[inline(always)]
+    fn between(upper: &Words<S>, lower: &Words<S>) -> Self {
+        let pixels = upper.here & lower.here;
+        Self { pixels, starts: pixels & !(upper.to_the_left() & lower.to_the_left()) }
     }
 }
 
