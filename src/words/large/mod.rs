@@ -11,6 +11,7 @@ mod rarity;
 mod tiles;
 
 use std::ops::Range;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Direction;
@@ -50,7 +51,6 @@ impl<'a> Query<'a> {
 }
 
 /// The rows that one stage searches.
-#[derive(Clone, Copy)]
 struct Band<'a> {
     machine: &'a Machine,
     sieves: &'a Recycler<Box<Sieve>>,
@@ -59,12 +59,17 @@ struct Band<'a> {
     grid: Rows<'a>,
     /// The first row's number in the whole grid.
     top: usize,
+    rarity: OnceLock<Rarity>,
 }
 
 /// A filter let through too much.
 struct GaveUp;
 
 impl Band<'_> {
+    fn rarity(&self) -> &Rarity {
+        self.rarity.get_or_init(|| Rarity::of(self.grid))
+    }
+
     fn start(&self, (row, col): (usize, usize)) -> Start {
         Start::new(row.wrapping_add(self.top), col)
     }
@@ -91,10 +96,9 @@ impl Band<'_> {
         let mut rest = queries;
         let (long, short): (Vec<_>, Vec<_>);
         if !tiles::is_cheaper(self.grid, queries.len()) {
-            let rarity = Rarity::of(self.grid);
-            let shortest = rarity.letters_to_tell(queries.len());
+            let shortest = self.rarity().letters_to_tell(queries.len());
             (long, short) = queries.iter().partition(|query| query.word.len() >= shortest);
-            if prefixes::search(self, &rarity, &long).is_ok() {
+            if prefixes::search(self, &long).is_ok() {
                 rest = &short;
             }
         }
@@ -125,7 +129,8 @@ pub(super) fn search(
         let end = if end > grid.rows / 2 { grid.rows } else { end };
         // Stages overlap, so that every occurrence lies wholly within one.
         let top = searched.saturating_sub(lengths.max().unwrap_or(1) - 1);
-        Band { machine, sieves, words: words.text, grid: grid.band(top..end), top }.search(&open);
+        let (grid, rarity) = (grid.band(top..end), OnceLock::new());
+        Band { machine, sieves, words: words.text, grid, top, rarity }.search(&open);
         searched = end;
         open.retain(|query| query.best().cell().0.saturating_add(query.word.len()) > searched);
     }

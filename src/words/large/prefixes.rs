@@ -16,7 +16,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x64, u32x16};
 use fearless_simd_macros::simd;
 
-use super::{Band, GaveUp, Query, Rarity};
+use super::{Band, GaveUp, Query};
 use crate::machine::{load, prefetch, set_bits};
 use crate::words::Direction;
 
@@ -47,12 +47,9 @@ struct PrefixIndex<'a> {
     keys: Vec<(u32, u32)>,
 }
 
-pub(super) fn search(
-    band: &Band<'_>,
-    rarity: &Rarity,
-    queries: &[&Query<'_>],
-) -> Result<(), GaveUp> {
+pub(super) fn search(band: &Band<'_>, queries: &[&Query<'_>]) -> Result<(), GaveUp> {
     let Some(shortest) = queries.iter().map(|query| query.word.len()).min() else { return Ok(()) };
+    let rarity = band.rarity();
     // More keys pay while they stay selective, fit the cache, and are few beside the cells.
     let most_keys = MOST_SPACED_KEYS.min(band.grid.bytes().len() / 256);
     let pays = |&spacing: &usize| {

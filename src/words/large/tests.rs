@@ -41,18 +41,18 @@ proptest! {
 
         let text = [rows.join(&b'\n'), vec![b'\n']].concat();
         let grid = Rows { text: &text, rows: rows.len(), cols: rows[0].len(), stride: rows[0].len() + 1 };
-        let (rarity, sieves, joined) = (Rarity::of(grid), Recycler::default(), words.concat());
+        let (sieves, joined) = (Recycler::default(), words.concat());
         let places = Vec::from_iter(words.iter().scan(0, |end, word| Some(std::mem::replace(end, *end + word.len())..*end)));
         let longest = words.iter().map(Vec::len).max().unwrap();
         for level in SimdLevel::available() {
             let machine = Machine::new(None, Some(level)).unwrap();
-            let band = Band { machine: &machine, sieves: &sieves, words: &joined, grid, top: 0 };
+            let band = Band { machine: &machine, sieves: &sieves, words: &joined, grid, top: 0, rarity: OnceLock::new() };
             for (method, alone) in (0..5).flat_map(|method| [(method, false), (method, true)]) {
                 let queries = Query::all(Words { text: &joined, places: &places });
                 for group in Vec::from_iter(&queries).chunks(if alone { 1 } else { queries.len() }) {
                     let gave_up = match method {
                         0 => tiles::pieces::search(&band, group).is_err(),
-                        1 => prefixes::search(&band, &rarity, group).is_err(),
+                        1 => prefixes::search(&band, group).is_err(),
                         2 | 3 => true,
                         _ => {
                             tiles::whole::search(&band, group, longest);

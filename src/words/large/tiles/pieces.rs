@@ -9,7 +9,6 @@ use fearless_simd::{Simd, dispatch};
 use super::{Band, GaveUp, Query, SHORTEST_PIECE, Tiling};
 use crate::words::grid::directions_from;
 use crate::words::index::{Index, SIDE};
-use crate::words::large::Rarity;
 
 const LONGEST_PIECE: usize = 14;
 /// The verifying that one tile may cause on average, in letters.
@@ -32,7 +31,7 @@ pub(in crate::words::large) fn search(
     band: &Band<'_>,
     queries: &[&Query<'_>],
 ) -> Result<(), GaveUp> {
-    let rarity = Rarity::of(band.grid);
+    let rarity = band.rarity();
     let longest = rarity.letters_to_tell(64).clamp(SHORTEST_PIECE, LONGEST_PIECE);
     let pieces = Vec::from_iter(queries.iter().map(|&query| {
         let length = longest.min(query.word.len());
