@@ -1,7 +1,10 @@
 """How each workload takes a second thread, CRLF, a pipe, and ten times the input."""
 
+import os
+
 from measure import megabytes, profiles, seconds, shell, table
 
+CORES = os.sched_getaffinity(0)
 CALLS = [
     "glyphmill solve a.in",
     "glyphmill solve -j 1 a.in",
@@ -10,6 +13,7 @@ CALLS = [
     "cat a.in | glyphmill solve",
     "cat a.in | cat",
     "glyphmill solve tenth.in",
+    " ".join(f"taskset -c {core} sh -c 'cat a.in | glyphmill solve' &" for core in CORES) + " wait",
 ]
 # A giant profile is one case, so its tenth has fewer rows.
 GIANT_ROWS = {"words": 10_000, "glyphs": 20_000}
@@ -26,17 +30,26 @@ def row(profile: str, seed: int) -> list[str]:
         glyphmill solve crlf.in | cmp - <(cat a.in | glyphmill solve)
         sync
     """)
-    mapped, one, two, crlf, pipe, cat, small = seconds(CALLS, runs=12)
+    mapped, one, two, crlf, pipe, cat, small, apart = seconds(CALLS, runs=12)
     return [
         f"`{profile}`",
         f"{one / two:.2f}x",
         f"{mapped / crlf:.0%}",
         f"{megabytes('a.in') / pipe:,.0f}",
         f"{max(mapped, cat) / pipe:.0%}",
+        f"{max(mapped, cat) / (apart / len(CORES)):.0%}",
         f"{mapped / small:.1f}x",
     ]
 
 
 def report(seed: int) -> None:
-    headings = ["", "two threads", "CRLF", "pipe, MB/s", "pipe", "ten times the input"]
+    headings = [
+        "",
+        "two threads",
+        "CRLF",
+        "pipe, MB/s",
+        "pipe",
+        "a pipe a core",
+        "ten times the input",
+    ]
     table(headings, (row(profile, seed) for profile in profiles()))

@@ -12,10 +12,14 @@ pub(crate) struct Buffer<'a> {
     pub start: usize,
 }
 
-impl Buffer<'_> {
+impl<'a> Buffer<'a> {
+    pub fn new(text: impl Into<Cow<'a, [u8]>>) -> Self {
+        Self { bytes: text.into(), start: 0 }
+    }
+
     pub fn into_owned(self) -> Buffer<'static> {
         match self.bytes {
-            Cow::Borrowed(_) => Buffer { bytes: self.to_vec().into(), start: 0 },
+            Cow::Borrowed(_) => Buffer::new(self.to_vec()),
             Cow::Owned(bytes) => Buffer { bytes: bytes.into(), start: self.start },
         }
     }

@@ -67,7 +67,7 @@ impl Carry {
         if consumed == 0 {
             self.text = std::mem::take(&mut chunk.text).into_owned();
         } else {
-            self.text = Buffer { bytes: chunk.text[consumed..].to_vec().into(), start: 0 };
+            self.text = Buffer::new(chunk.text[consumed..].to_vec());
             self.was_fooled = false;
         }
         self.tried = self.text.len();

@@ -72,18 +72,16 @@ impl<'a> Chunks<'a> {
             let promise = Promise::of(window);
             let rows = promise.map_or(0, |promise| promise.bytes);
             // Rows that lie as their header promised need no search, however many there are.
-            if size >= rows || !promise.is_some_and(|promise| promise.is_kept(window)) {
-                if let Some(cut) = last_header(window, searched) {
-                    return Ok((cut, Cut::BeforeHeader));
-                }
-                // One case fills the window. A slice can skip its rows for free, but a stream must
-                // not buffer much on the word of a header.
-                let can_grow = rows.abs_diff(size) < self.size * REACH || (is_slice && size < rows);
-                if !(promise.is_some() && can_grow)
-                    && let cut @ 1.. = last_safe_cut(window)
-                {
-                    return Ok((cut, Cut::Anywhere));
-                }
+            let is_in_rows = size < rows && promise.is_some_and(|promise| promise.is_kept(window));
+            if !is_in_rows && let Some(cut) = last_header(window, searched) {
+                return Ok((cut, Cut::BeforeHeader));
+            }
+            // One case fills the window. A slice can skip even untidy rows for free, but a stream
+            // must not buffer much on the word of a header.
+            let is_near_end = promise.is_some() && rows.abs_diff(size) < self.size * REACH;
+            let can_grow = is_in_rows || is_near_end || (is_slice && size < rows);
+            if !can_grow && let cut @ 1.. = last_safe_cut(window) {
+                return Ok((cut, Cut::Anywhere));
             }
             // The next header is usually close behind the rows.
             let (step, past_rows) =

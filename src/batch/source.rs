@@ -12,7 +12,7 @@ use crate::machine::{is_idle, make_room, widen_pipe};
 /// Pages are released in large steps, because each release interrupts every core.
 const RELEASE_BYTES: usize = 8 << 20;
 /// Unused bytes before a stream's text. A large buffer starts just after a page does, and there a
-/// copy from the start of a page, as in a pipe, runs at a quarter of its speed on AMD CPUs.
+/// copy from the start of a page, as in a pipe, is several times slower on some AMD CPUs.
 const MARGIN: usize = 112;
 
 pub(super) enum Source<'a> {
@@ -52,7 +52,7 @@ impl<'a> Source<'a> {
             Self::Slice { rest, .. } => {
                 let taken;
                 (taken, *rest) = rest.split_at(length);
-                Buffer { bytes: taken.into(), start: 0 }
+                Buffer::new(taken)
             }
             Self::Stream(stream) => Buffer { bytes: stream.take(length).into(), start: MARGIN },
         }

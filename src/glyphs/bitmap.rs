@@ -11,10 +11,10 @@ use crate::text::MAX_SIDE;
 
 /// White pixels that follow every row. One keeps runs from wrapping; a frame needs two more.
 const MARGIN: usize = 3;
-/// Words after the last row that vector loops may read and write.
-pub(super) const SLACK: usize = 16;
 /// Narrow rows are taken this many at a time, so that no branch depends on a tiny image's height.
-pub(super) const GROUP: usize = SLACK;
+pub(super) const GROUP: usize = 16;
+/// Words after the last row that vector loops may read and write.
+pub(super) const SLACK: usize = GROUP;
 
 /// An image in which pixels are addressed as `(row, column)` from 0, and `true` is black.
 #[derive(Clone, Default)]
@@ -212,9 +212,16 @@ impl Bitmap {
     }
 }
 
+/// A word of ones for each of a group's first `rows` rows, and zeros for the others.
+#[inline(always)]
+pub(super) fn group_mask(rows: usize) -> &'static [u64] {
+    static MASKS: [[u64; GROUP]; 2] = [[u64::MAX; GROUP], [0; GROUP]];
+    &MASKS.as_flattened()[GROUP.saturating_sub(rows)..][..GROUP]
+}
+
 #[inline(always)]
 fn stride(width: usize) -> usize {
-    (width + MARGIN - 1) / 64 + 1
+    (width + MARGIN).div_ceil(64)
 }
 
 #[inline(always)]

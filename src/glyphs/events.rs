@@ -18,13 +18,15 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::Bitmap;
-use super::bitmap::{GROUP, SLACK};
+use super::bitmap::{GROUP, SLACK, group_mask};
 use crate::machine::{low_bits, set_bits};
 
 /// Words scanned at a time.
 const BLOCK: usize = 64;
 /// Room for one word's events and one more that is not kept.
 const ROOM: usize = 128;
+/// Taller images seldom have a single birth, so counting first would be wasted.
+const SMALL_HEIGHT: usize = 48;
 
 /// The number of links before an event, then whether a link follows its spur, then whether the spur
 /// is in the lower row. The number wraps, which differences do not mind.
@@ -100,23 +102,20 @@ impl Scanner {
 /// The numbers of births and merges in a small image, which need no list. `None` for a larger one.
 #[inline(always)]
 pub(super) fn count_if_small<S: Simd>(simd: S, bitmap: &Bitmap) -> Option<(u64, u64)> {
-    if bitmap.stride() > 1 || bitmap.height() > 3 * GROUP {
+    if bitmap.stride() > 1 || bitmap.height() > SMALL_HEIGHT {
         return None;
     }
     let (words, zero) = (bitmap.words(), S::u64s::splat(simd, 0));
     let (mut births, mut merges, mut top) = (zero, zero, 0);
     while top < bitmap.height() {
-        let (words, left) = (&words[1 + top..][..=GROUP], (bitmap.height() - top) as i64);
+        let (words, mask) = (&words[1 + top..][..=GROUP], group_mask(bitmap.height() - top));
         for at in (0..GROUP).step_by(S::u64s::LEN) {
-            let is_row = S::i64s::from_fn(simd, |lane| (at + lane) as i64).simd_lt(left);
-            // With one word to a row, the word before is the row above.
-            let Words { here, before: above } = Words::<S>::load(simd, words, at);
-            let lower =
-                Words::<S> { here: here & is_row.to_vector().cast_unsigned(), before: zero };
-            let found =
-                lower.events(&Links::between(&Words { here: above, before: zero }, &lower), zero);
-            births += found.0.count_ones();
-            merges += found.1.count_ones();
+            // With one word to a row, the word before is the row above, and no run goes on from it.
+            let Words { here, before } = Words::<S>::load(simd, words, at);
+            let here = here & S::u64s::from_slice(simd, &mask[at..][..S::u64s::LEN]);
+            let [upper, lower] = [before, here].map(|here| Words::<S> { here, before: zero });
+            let (born, merged) = lower.events(&Links::between(&upper, &lower), zero);
+            (births, merges) = (births + born.count_ones(), merges + merged.count_ones());
         }
         top += GROUP;
     }

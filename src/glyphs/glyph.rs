@@ -80,7 +80,7 @@ impl Tally {
     pub fn write_letters(&self, out: &mut Vec<u8>) {
         let total = self.total() as usize;
         if total == 1 {
-            // The usual answer for a tiny image, where the way below would take a tenth of the time.
+            // Tiny images mostly have one shape, and would notice the cost of the way below.
             let letters = self.0.iter().zip(LETTERS).map(|(&count, letter)| count as u8 * letter);
             out.push(letters.sum());
         } else if total <= 16 {

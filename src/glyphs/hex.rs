@@ -1,11 +1,11 @@
 //! Turns rows of hex digits into pixels, 32 digits at a time, and checks them on the way.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i64x4, u8x16, u8x32, u16x16, u32x4, u64x2, u64x4};
+use fearless_simd::{u8x16, u8x32, u16x16, u32x4, u64x2, u64x4};
 use fearless_simd_macros::simd;
 
 use super::Bitmap;
-use super::bitmap::GROUP;
+use super::bitmap::{GROUP, group_mask};
 use crate::machine::low_bits;
 use crate::text::{Cells, Rows};
 
@@ -21,8 +21,8 @@ pub(super) fn decode<S: Simd>(
     bitmap: &mut Bitmap,
 ) -> bool {
     bitmap.reshape(digits.rows, 4 * digits.cols);
-    let is_tidy = match digits.stride <= 8 && digits.text.len() >= digits.bytes().len() + 8 * GROUP
-    {
+    let is_narrow = digits.stride <= 8 && digits.text.len() >= digits.bytes().len() + 8 * GROUP;
+    let is_tidy = match is_narrow {
         true => decode_narrow(simd, digits, cells, bitmap),
         false => decode_wide(simd, digits, cells, bitmap),
     };
@@ -30,7 +30,8 @@ pub(super) fn decode<S: Simd>(
     is_tidy
 }
 
-/// Rows that fit in eight bytes with their line ends, four of them to a vector.
+/// Rows that fit in eight bytes with their line ends, four of them to a vector. The last
+/// group runs on into the text after the rows, and into the bitmap's slack.
 #[inline(always)]
 fn decode_narrow<S: Simd>(simd: S, digits: Rows<'_>, cells: Cells, bitmap: &mut Bitmap) -> bool {
     let (cols, stride) = (digits.cols % 8, digits.stride.min(8));
@@ -39,19 +40,18 @@ fn decode_narrow<S: Simd>(simd: S, digits: Rows<'_>, cells: Cells, bitmap: &mut 
     let (in_digits, in_row) = (low_bits(8 * cols), u64::MAX >> (64 - 8 * stride));
     let two_rows = u8x16::from_fn(simd, |lane| lane as u8 % 8)
         + (u8x16::from_fn(simd, |lane| if lane < 8 { 0 } else { u8::MAX }) & stride as u8);
-    let (words, mut faults, mut top) = (bitmap.words_mut(), u64x4::splat(simd, 0), 0);
+    let (first, mut faults, mut top) = (bitmap.row_start(0), u64x4::splat(simd, 0), 0);
+    let words = bitmap.words_mut();
     while top < digits.rows {
         let text = &digits.text[top * stride..][..8 * GROUP];
-        let words = words[2 + top..][..GROUP].as_chunks_mut::<4>().0;
+        let words = words[first + top..][..GROUP].as_chunks_mut::<4>().0;
         for (quarter, words) in words.iter_mut().enumerate() {
             let from =
                 |row: usize| u8x16::from_slice(simd, &text[(4 * quarter + row) * stride..][..16]);
             let bytes =
                 from(0).combine(from(2)).swizzle_dyn_within_blocks(two_rows.combine(two_rows));
-            let is_row = i64x4::from_fn(simd, |lane| (4 * quarter + lane) as i64)
-                .simd_lt((digits.rows - top) as i64)
-                .to_vector()
-                .cast_unsigned();
+            let is_row =
+                u64x4::from_slice(simd, &group_mask(digits.rows - top)[4 * quarter..][..4]);
             let values = values(bytes, cells).bitcast::<u64x4<S>>() & in_digits;
             let misplaced = (bytes.bitcast::<u64x4<S>>() ^ line_end) & (in_row ^ in_digits);
             faults |= (values & 0xf0f0_f0f0_f0f0_f0f0 | misplaced) & is_row;
