@@ -1,7 +1,7 @@
-//! Turns rows of hex digits into pixels, 32 digits at a time, and checks them on the way.
+//! Turns rows of hex digits into pixels, 64 digits at a time, and checks them on the way.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x32, u16x16, u32x4, u64x2, u64x4};
+use fearless_simd::{u8x16, u8x64, u16x32, u32x8, u64x4, u64x8};
 use fearless_simd_macros::simd;
 
 use super::Bitmap;
@@ -30,7 +30,7 @@ pub(super) fn decode<S: Simd>(
     is_tidy
 }
 
-/// Rows that fit in eight bytes with their line ends, four of them to a vector. The last
+/// Rows that fit in eight bytes with their line ends, eight of them to a vector. The last
 /// group runs on into the text after the rows, and into the bitmap's slack.
 #[inline(always)]
 fn decode_narrow<S: Simd>(simd: S, digits: Rows<'_>, cells: Cells, bitmap: &mut Bitmap) -> bool {
@@ -40,22 +40,22 @@ fn decode_narrow<S: Simd>(simd: S, digits: Rows<'_>, cells: Cells, bitmap: &mut 
     let (in_digits, in_row) = (low_bits(8 * cols), u64::MAX >> (64 - 8 * stride));
     let two_rows = u8x16::from_fn(simd, |lane| lane as u8 % 8)
         + (u8x16::from_fn(simd, |lane| if lane < 8 { 0 } else { u8::MAX }) & stride as u8);
-    let (first, mut faults, mut top) = (bitmap.row_start(0), u64x4::splat(simd, 0), 0);
+    let two_rows = u8x64::block_splat(two_rows);
+    let (first, mut faults, mut top) = (bitmap.row_start(0), u64x8::splat(simd, 0), 0);
     let words = bitmap.words_mut();
     while top < digits.rows {
         let text = &digits.text[top * stride..][..8 * GROUP];
-        let words = words[first + top..][..GROUP].as_chunks_mut::<4>().0;
-        for (quarter, words) in words.iter_mut().enumerate() {
+        let words = words[first + top..][..GROUP].as_chunks_mut::<8>().0;
+        for (half, words) in words.iter_mut().enumerate() {
             let from =
-                |row: usize| u8x16::from_slice(simd, &text[(4 * quarter + row) * stride..][..16]);
-            let bytes =
-                from(0).combine(from(2)).swizzle_dyn_within_blocks(two_rows.combine(two_rows));
-            let is_row =
-                u64x4::from_slice(simd, &group_mask(digits.rows - top)[4 * quarter..][..4]);
-            let values = values(bytes, cells).bitcast::<u64x4<S>>() & in_digits;
-            let misplaced = (bytes.bitcast::<u64x4<S>>() ^ line_end) & (in_row ^ in_digits);
+                |row: usize| u8x16::from_slice(simd, &text[(8 * half + row) * stride..][..16]);
+            let bytes = from(0).combine(from(2)).combine(from(4).combine(from(6)));
+            let bytes = bytes.swizzle_dyn_within_blocks(two_rows);
+            let is_row = u64x8::from_slice(simd, &group_mask(digits.rows - top)[8 * half..][..8]);
+            let values = values(bytes, cells).bitcast::<u64x8<S>>() & in_digits;
+            let misplaced = (bytes.bitcast::<u64x8<S>>() ^ line_end) & (in_row ^ in_digits);
             faults |= (values & 0xf0f0_f0f0_f0f0_f0f0 | misplaced) & is_row;
-            let (upper, lower) = pixels(values.bitcast()).bitcast::<u32x4<S>>().widen();
+            let (upper, lower) = pixels(values.bitcast()).bitcast::<u32x8<S>>().widen();
             *words = upper.combine(lower).to_array();
         }
         top += GROUP;
@@ -69,16 +69,16 @@ fn decode_wide<S: Simd>(simd: S, digits: Rows<'_>, cells: Cells, bitmap: &mut Bi
     let (stride, first) = (bitmap.stride(), bitmap.row_start(0));
     let words = &mut bitmap.words_mut()[first..];
     // The rows' ends go first: what one spills into the next row is overwritten later.
-    let whole = (stride - 1) / 4 * 2;
-    let ends_are_digits = match stride - 2 * whole {
+    let whole = (stride - 1) / 4;
+    let ends_are_digits = match stride - 4 * whole {
         ..=2 => decode_ends::<S, 32>(simd, digits, cells, whole, words, stride),
         _ => decode_ends::<S, 64>(simd, digits, cells, whole, words, stride),
     };
-    let mut seen = u8x32::splat(simd, 0);
+    let mut seen = u8x64::splat(simd, 0);
     if whole > 0 {
         for (text, words) in digits.bytes().chunks(digits.stride).zip(words.chunks_mut(stride)) {
             for (digits, words) in text.as_chunks().0[..whole].iter().zip(words.as_chunks_mut().0) {
-                let values = values(u8x32::load_array_ref(simd, digits), cells);
+                let values = values(u8x64::load_array_ref(simd, digits), cells);
                 seen |= values;
                 *words = pixels(values).to_array();
             }
@@ -97,39 +97,38 @@ fn decode_ends<S: Simd, const N: usize>(
     words: &mut [u64],
     stride: usize,
 ) -> bool {
-    let rest = digits.cols - 32 * whole;
-    let inside =
-        |half: usize| [0, 64].map(|word| low_bits((4 * rest).saturating_sub(128 * half + word)));
-    let inside = [u64x2::load_array(simd, inside(0)), u64x2::load_array(simd, inside(1))];
-    let mut seen = [u8x32::splat(simd, 0); 2];
+    let rest = digits.cols - 64 * whole;
+    let inside = u64x4::from_fn(simd, |word| low_bits((4 * rest).saturating_sub(64 * word)));
+    let mut seen = u8x64::splat(simd, 0);
     digits.for_each_block::<N>(
-        32 * whole,
+        64 * whole,
         #[inline(always)]
         |row, text| {
-            let words = words[row * stride + 2 * whole..][..N / 16].as_chunks_mut().0;
-            for (half, digits) in text.as_chunks().0.iter().enumerate() {
-                let values = values(u8x32::load_array_ref(simd, digits), cells);
-                seen[half] |= values;
-                words[half] = (pixels(values) & inside[half]).to_array();
-            }
+            // The compiler drops the work on what lies past `N`.
+            let mut padded = [b'0'; 64];
+            padded[..N].copy_from_slice(text);
+            let values = values(u8x64::load_array(simd, padded), cells);
+            seen |= values;
+            let pixels = (pixels(values) & inside).to_array();
+            words[row * stride + 4 * whole..][..N / 16].copy_from_slice(&pixels[..N / 16]);
         },
     );
-    seen[0].combine(seen[1]).simd_lt(16).to_bitmask().trailing_ones() as usize >= rest
+    seen.simd_lt(16).to_bitmask().trailing_ones() as usize >= rest
 }
 
 /// Each digit's value, and more than 15 for any other byte.
 #[inline(always)]
-fn values<S: Simd>(digits: u8x32<S>, cells: Cells) -> u8x32<S> {
+fn values<S: Simd>(digits: u8x64<S>, cells: Cells) -> u8x64<S> {
     let simd = digits.simd;
     // With `9` at 255, saturation closes the gap to the bytes below `0`, which then wrap round.
-    let decimal = (digits + (255 - b'9')).saturating_sub(u8x32::splat(simd, 6)) + 16;
-    let letter = ((digits | cells.fold) - b'a').saturating_add(u8x32::splat(simd, 10));
+    let decimal = (digits + (255 - b'9')).saturating_sub(u8x64::splat(simd, 6)) + 16;
+    let letter = ((digits | cells.fold) - b'a').saturating_add(u8x64::splat(simd, 10));
     decimal.min(letter)
 }
 
 #[inline(always)]
-fn pixels<S: Simd>(values: u8x32<S>) -> u64x2<S> {
-    let pairs: u16x16<S> = u8x32::block_splat(u8x16::load_array(values.simd, MIRRORED))
+fn pixels<S: Simd>(values: u8x64<S>) -> u64x4<S> {
+    let pairs: u16x32<S> = u8x64::block_splat(u8x16::load_array(values.simd, MIRRORED))
         .swizzle_dyn_within_blocks(values)
         .bitcast();
     let (left, right) = ((pairs * 0x0110) >> 8).split();
