@@ -38,6 +38,7 @@ fn decode_narrow<S: Simd>(simd: S, digits: Rows<'_>, cells: Cells, bitmap: &mut 
     let line_end = if stride - cols == 1 { [b'\n', 0] } else { *b"\r\n" };
     let line_end = u64::from(u16::from_le_bytes(line_end)) << (8 * cols);
     let (in_digits, in_row) = (low_bits(8 * cols), u64::MAX >> (64 - 8 * stride));
+    // Picks eight bytes for each of the two rows that start in a block of sixteen.
     let two_rows = u8x16::from_fn(simd, |lane| lane as u8 % 8)
         + (u8x16::from_fn(simd, |lane| if lane < 8 { 0 } else { u8::MAX }) & stride as u8);
     let two_rows = u8x64::block_splat(two_rows);
