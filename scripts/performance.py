@@ -90,7 +90,7 @@ def main() -> None:
     parser.add_argument(
         "--glyphs", metavar="COMMAND", help="a baseline for glyphs, by its full path"
     )
-    parser.add_argument("--seed", type=int, default=2027)
+    parser.add_argument("--seed", type=int, default=4099)
     parser.add_argument("--size", default="1GB", help="of each workload but the giants")
     parser.add_argument(
         "--chart", type=lambda path: Path(path).resolve(), help="an SVG file to write"
