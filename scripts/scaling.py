@@ -5,6 +5,7 @@ import os
 from measure import megabytes, profiles, seconds, shell, table
 
 CORES = os.sched_getaffinity(0)
+PINNED = "taskset -c $0 cat a.in | taskset -c $0 glyphmill solve"
 CALLS = [
     "glyphmill solve a.in",
     "glyphmill solve -j 1 a.in",
@@ -13,7 +14,7 @@ CALLS = [
     "cat a.in | glyphmill solve",
     "cat a.in | cat",
     "glyphmill solve tenth.in",
-    " ".join(f"taskset -c {core} sh -c 'cat a.in | glyphmill solve' &" for core in CORES) + " wait",
+    f"echo {' '.join(map(str, CORES))} | xargs -n 1 -P 0 sh -c '{PINNED}'",
 ]
 # A giant profile is one case, so its tenth has fewer rows.
 GIANT_ROWS = {"words": 10_000, "glyphs": 20_000}

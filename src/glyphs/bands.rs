@@ -144,7 +144,7 @@ fn in_bands<S: Simd>(
     let band = |survey: &mut Survey, band| {
         let top = band * rows;
         survey.load(simd, image, top..height.min(top + rows + 1)).then(|| {
-            survey.run(simd, if with_bounds { Need::Bounds } else { Need::Seams });
+            survey.run(simd, if with_bounds { Need::Bounds } else { Need::Holes });
             survey.band(top, band + 1 == count, with_bounds)
         })
     };

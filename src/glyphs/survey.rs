@@ -51,13 +51,12 @@ impl Shapes {
     }
 }
 
-/// What a survey must find out; each includes those before it.
+/// What a survey must find out.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Need {
+    /// Each shape's holes, and the shapes of the runs in the first and last rows.
     Holes,
-    /// The shapes of the runs in the first and last rows.
-    Seams,
-    /// Each shape's box, and the shape of every run.
+    /// Also each shape's box, and the shape of every run.
     Bounds,
 }
 
@@ -87,7 +86,7 @@ impl Survey {
         }
     }
 
-    /// [`Self::run`] for [`Need::Holes`], on a bitmap that has no frame.
+    /// Finds only each shape's holes, in a bitmap that has no frame.
     #[inline(always)]
     pub fn count_holes<S: Simd>(&mut self, simd: S) {
         // With a single birth there is one node, and each merge is a loop on it.
