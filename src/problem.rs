@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 
 use crate::NoteKind;
 use crate::machine::Machine;
-use crate::text::{Cursor, Parsed, Stop};
+use crate::text::{Cursor, Parsed, Rows, Stop};
 
 /// The two judge problems.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,19 +111,34 @@ impl Sheet {
     }
 }
 
+/// The solved top of a case. Its last row is still in the text, and `rows_before` that are not.
+pub(crate) struct Head<Strip> {
+    pub strip: Strip,
+    pub rows_before: usize,
+}
+
 /// One problem's solver, which is also the memory that it reuses from case to case.
 pub(crate) trait Mill: Default + Send {
     const PROBLEM: Problem;
     /// What [`Sheet::note`] counts.
     const NOTE: NoteKind;
+    /// All that text answers need of some consecutive rows of a case.
+    type Strip: Send;
 
     /// Reads one case and adds its answer to `sheet`, or reads the terminator and returns false.
-    /// A case that fails must leave the sheet as it was.
+    /// A case that fails must leave the sheet as it was. Its rows go on from `head`, if there is one.
     fn grind<S: Simd>(
         &mut self,
         cpu: (S, &Machine),
         task: Task,
+        head: Option<&Self::Strip>,
         cursor: &mut Cursor<'_>,
         sheet: &mut Sheet,
     ) -> Parsed<bool>;
+
+    /// `None` if the rows are not tidy, or the problem has no use for strips.
+    fn strip<S: Simd>(&mut self, cpu: (S, &Machine), rows: Rows<'_>) -> Option<Self::Strip>;
+
+    /// The last row of `upper` is the first of `lower`.
+    fn join(&mut self, upper: Self::Strip, lower: Self::Strip) -> Self::Strip;
 }

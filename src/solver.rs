@@ -44,6 +44,20 @@ pub struct Summary {
     pub notes: Vec<Note>,
 }
 
+/// Who takes the pieces of a run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "the library solves one file at a time")
+)]
+pub(crate) enum Caller {
+    OneFile,
+    /// JSON objects say which input they come from.
+    ManyFiles,
+    /// Each piece has all of its input.
+    Judge,
+}
+
 /// Solves and validates both problems. It keeps its threads and buffers between calls, and any
 /// number of threads may share it.
 pub struct Solver {
@@ -77,7 +91,7 @@ impl Solver {
     /// `output` has the answers of all whole cases before it.
     pub fn solve(&self, input: Input<'_>, mut output: impl Write) -> Result<Summary, Error> {
         let task = Task::Solve(self.options.format, self.options.absent);
-        let summary = self.run(input, task, false, &mut |piece| {
+        let summary = self.run(input, task, Caller::OneFile, &mut |piece| {
             output.write_all(piece.output).map(ControlFlow::Continue).map_err(Error::Write)
         });
         let flushed = output.flush().map_err(Error::Write);
@@ -86,7 +100,7 @@ impl Solver {
 
     /// Checks the judge rules and exact white space; [`Error::Input`] is the first breach.
     pub fn validate(&self, input: Input<'_>) -> Result<Summary, Error> {
-        self.run(input, Task::Validate, false, &mut |_| Ok(ControlFlow::Continue(())))
+        self.run(input, Task::Validate, Caller::OneFile, &mut |_| Ok(ControlFlow::Continue(())))
     }
 
     /// Finds each word's topmost, then leftmost, start. Rows must be equally long, and rows and
@@ -104,18 +118,19 @@ impl Solver {
         self.glyphs.with(|mill| mill.find(&self.machine, bitmap))
     }
 
-    /// With `names_file`, JSON objects say which input they come from.
     pub(crate) fn run(
         &self,
         mut input: Input<'_>,
         task: Task,
-        names_file: bool,
+        caller: Caller,
         sink: &mut dyn FnMut(Piece<'_>) -> Result<ControlFlow<()>, Error>,
     ) -> Result<Summary, Error> {
         let (name, strict) = (std::mem::take(&mut input.name), task == Task::Validate);
-        let json_label = matches!(task, Task::Solve(Format::Jsonl, _)).then(|| match names_file {
-            true => format!("{{\"file\":{},\"case\":", serde_json::Value::from(name.as_str())),
-            false => "{\"case\":".into(),
+        let json_label = matches!(task, Task::Solve(Format::Jsonl, _)).then(|| match caller {
+            Caller::ManyFiles => {
+                format!("{{\"file\":{},\"case\":", serde_json::Value::from(name.as_str()))
+            }
+            _ => "{\"case\":".into(),
         });
         let usual = if json_label.is_some() { JSON_CHUNK } else { usize::MAX };
         let mut chunks = match Chunks::new(
@@ -126,7 +141,10 @@ impl Solver {
             Ok(chunks) => chunks,
             Err(cause) => return Err(Error::Read { name, cause }),
         };
+        // The first chunk is cut before the problem is known.
+        chunks.in_strips = matches!(task, Task::Solve(Format::Text, _)) && caller != Caller::Judge;
         let opening = Opening::read(&mut chunks, name, self.options.problem, strict)?;
+        chunks.in_strips &= opening.problem == Problem::Glyphs;
         let label = json_label
             .as_deref()
             .or(opening.problem.framing().label)

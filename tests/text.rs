@@ -310,6 +310,31 @@ fn a_case_of_many_chunks_reads_the_same_from_a_stream() {
     }
 }
 
+/// Streamed in small chunks, these images are solved in strips, and their first rows are gone by the
+/// time a note or a fault must be placed.
+#[test]
+fn strips_leave_answers_and_messages_as_they_are() {
+    let (text, _) = generated("glyphs-dense", 4, 2, |overrides| {
+        (overrides.rows, overrides.cols) = (Some(1200..=1200), Some(5..=5));
+    });
+    let sieve = format!("1001 2\nff\n{}0 0\n", "a9\nff\n".repeat(500));
+    let text = String::from_utf8(text).unwrap().replace("\n0 0\n", &format!("\n{sieve}"));
+    let blank = "\n".repeat(400);
+    for text in [text.replace('\n', "\r\n"), text] {
+        let edits = ["", "g", " ", "f", "\r", "\n", &blank];
+        let edited =
+            (0..text.len()).step_by(97).zip(edits.into_iter().cycle()).flat_map(|(at, edit)| {
+                [format!("{}{edit}{}", &text[..at], &text[at..]), text[..at].into()]
+            });
+        let resized = ["700 5", "1199 5", "1201 5", "1200 4"]
+            .map(|header| text.replacen("1200 5", header, 1));
+        for (text, size) in edited.chain(resized).zip([120, 131, 170].into_iter().cycle()) {
+            let whole = solve(&Solver::default(), Input::bytes(text.as_bytes()));
+            assert_eq!(solve(&chunked(size, 2), Input::reader(text.as_bytes())), whole);
+        }
+    }
+}
+
 #[test]
 fn line_numbers_pass_two_to_the_32() {
     let blank = std::io::repeat(b'\n').take(1 << 32);

@@ -9,7 +9,7 @@ use crate::text::{MAX_CASE_BYTES, count_lines, is_blank, is_line_end};
 #[derive(Default)]
 pub(super) struct Carry {
     text: Buffer<'static>,
-    /// Chunks of blank lines are not kept. This has the offset and line count of each omission.
+    /// Chunks of blank lines, and rows that are solved, are not kept. This has the offset and line count of each omission.
     omitted: Vec<(usize, u64)>,
     /// The length at the last attempt. Waiting for twice as much keeps the total work linear.
     tried: usize,
@@ -20,6 +20,17 @@ pub(super) struct Carry {
 impl Carry {
     pub fn is_empty(&self) -> bool {
         self.text.is_empty()
+    }
+
+    pub fn text(&self) -> &[u8] {
+        &self.text
+    }
+
+    /// Puts `last` in place of all from offset `at` on, where `omitted` more lines come before it.
+    pub fn replace_lines(&mut self, at: usize, omitted: u64, last: &[u8]) {
+        self.omitted = vec![(at, self.omitted_before(usize::MAX) + omitted)];
+        self.text = Buffer::new([&self.text[..at], last].concat());
+        self.tried = self.text.len();
     }
 
     /// Adds `chunk`. If another attempt is due, swaps all that was gathered into it and says so.

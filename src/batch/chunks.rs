@@ -8,6 +8,7 @@ use std::io;
 use super::Input;
 use super::buffer::Buffer;
 use super::source::{Edge, Source};
+use super::strips::FEWEST_ROWS;
 use crate::text::{Cursor, MAX_CASE_BYTES, MAX_SIDE, is_blank, is_line_end, line_start};
 
 const LARGEST_CHUNK: usize = 2 << 20;
@@ -37,6 +38,8 @@ pub(crate) struct Chunks<'a> {
     source: Source<'a>,
     size: usize,
     read: usize,
+    /// Whether a giant case in a stream is cut up, to be solved in strips, or gathered in one chunk.
+    pub in_strips: bool,
 }
 
 impl<'a> Chunks<'a> {
@@ -46,7 +49,7 @@ impl<'a> Chunks<'a> {
             Some(size) => (size as usize / 64).clamp(SMALLEST_CHUNK, LARGEST_CHUNK),
             None => STREAM_CHUNK,
         };
-        Ok(Self { source: input.source(strict)?, size: size.min(most), read: 0 })
+        Ok(Self { source: input.source(strict)?, size: size.min(most), read: 0, in_strips: false })
     }
 
     pub fn next(&mut self) -> io::Result<Chunk<'a>> {
@@ -79,7 +82,10 @@ impl<'a> Chunks<'a> {
             // One case fills the window. A slice can skip even untidy rows for free, but a stream
             // must not buffer much on the word of a header.
             let is_near_end = promise.is_some() && rows.abs_diff(size) < self.size * REACH;
-            let can_grow = is_in_rows || is_near_end || (is_slice && size < rows);
+            let is_cut_up = self.in_strips
+                && promise.is_some_and(|promise| promise.cols < self.size / FEWEST_ROWS);
+            let can_grow =
+                is_near_end || if is_slice { size < rows } else { is_in_rows && !is_cut_up };
             if !can_grow && let cut @ 1.. = last_safe_cut(window) {
                 return Ok((cut, Cut::Anywhere));
             }
@@ -98,16 +104,17 @@ impl<'a> Chunks<'a> {
 
 /// What a case header says of the rows after it.
 #[derive(Clone, Copy)]
-struct Promise {
-    start: usize,
-    cols: usize,
+pub(super) struct Promise {
+    pub start: usize,
+    pub rows: usize,
+    pub cols: usize,
     /// The least that the rows take up.
     bytes: usize,
 }
 
 impl Promise {
     /// `None` unless `text` starts with a case header.
-    fn of(text: &[u8]) -> Option<Self> {
+    pub fn of(text: &[u8]) -> Option<Self> {
         let mut cursor = Cursor::new(&text[..text.len().min(128)], false, false);
         cursor.start_line();
         if !cursor.peek().is_ascii_digit() {
@@ -117,7 +124,7 @@ impl Promise {
         cursor.gap("").ok()?;
         let cols = cursor.number("", 1..=MAX_SIDE).ok()?;
         cursor.end_line("").ok()?;
-        Some(Self { start: cursor.at, cols, bytes: rows.checked_mul(cols + 1)? })
+        Some(Self { start: cursor.at, rows, cols, bytes: rows.checked_mul(cols + 1)? })
     }
 
     /// Whether the case is of a legal size, and the last whole row in `text` ends where it should.

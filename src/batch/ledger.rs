@@ -11,7 +11,7 @@ use crate::{Error, InputError, Note, NoteKind};
 pub(super) struct Ledger {
     name: String,
     strict: bool,
-    carry: Carry,
+    pub carry: Carry,
     /// The number of cases, once the first line or the terminator has told it.
     total: Option<u64>,
     lines: u64,

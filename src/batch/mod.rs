@@ -15,6 +15,7 @@ mod numbering;
 mod opening;
 mod pipeline;
 mod source;
+mod strips;
 
 #[cfg(feature = "cli")]
 pub(crate) use checksum::checksum;

@@ -4,12 +4,12 @@ use std::ops::{ControlFlow, Range};
 
 use fearless_simd::{Simd, dispatch};
 
-use super::Opening;
 use super::chunks::{Chunk, Chunks, Cut};
 use super::ledger::Ledger;
 use super::numbering::number;
+use super::{Opening, strips};
 use crate::machine::{Machine, Ordered, Recycler};
-use crate::problem::{Mill, Sheet, Task};
+use crate::problem::{Head, Mill, Sheet, Task};
 use crate::text::{Cursor, Parsed, Stop};
 use crate::{Error, Problem, Summary};
 
@@ -20,6 +20,7 @@ const BYTES_PER_THREAD: usize = 16 << 20;
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the judge looks past `output`"))]
 pub(crate) struct Piece<'a> {
     pub problem: Problem,
+    /// Lacks the rows that were solved in strips.
     pub input: &'a [u8],
     pub output: &'a [u8],
     /// Which of the file's cases and answers these are, from 0.
@@ -61,14 +62,22 @@ impl<M: Mill> Pipeline<'_, M> {
         sink: &mut dyn FnMut(Piece<'_>) -> Result<ControlFlow<()>, Error>,
     ) -> Result<Summary, Error> {
         let Opening { mut ledger, rest, .. } = opening;
+        let in_strips = chunks.in_strips;
         self.machine.scope(rest.cut != Cut::End, |spawner| {
             let (mut solving, mut numbering) = (Ordered::new(spawner), Ordered::new(spawner));
             let (mut next, mut under_way) = (Ok(rest), 0);
+            let mut head = None;
             'input: loop {
                 let cut = next.as_ref().map_or(Cut::End, |chunk| chunk.cut);
                 let read = next.map(|chunk| {
                     under_way += chunk.text.len();
-                    solving.push(move || (self.fill(&chunk, u64::MAX), chunk));
+                    solving.push(move || {
+                        (
+                            self.fill(&chunk, u64::MAX, None),
+                            in_strips.then(|| self.strip(&chunk)).flatten(),
+                            chunk,
+                        )
+                    });
                 });
                 let drain = matches!(cut, Cut::Stall | Cut::End);
                 let must_wait = |bytes| drain || bytes > BYTES_PER_THREAD * self.machine.threads();
@@ -76,25 +85,27 @@ impl<M: Mill> Pipeline<'_, M> {
                 // A fault is held back until the answers before it are out.
                 let mut outcome = Ok(());
                 while outcome.is_ok()
-                    && let Some((sheet, mut chunk)) =
+                    && let Some((sheet, strip, mut chunk)) =
                         solving.pop(solving.is_full() || must_wait(under_way))
                 {
                     under_way -= chunk.text.len();
-                    outcome = self.confirm(&mut ledger, &mut chunk, sheet).and_then(|sheet| {
-                        let Some(mut sheet) = sheet else {
-                            chunks.give_back(chunk);
-                            return Ok(());
-                        };
-                        let (cases, answers) = (ledger.cases, ledger.answers);
-                        let entered = ledger.enter(&mut chunk, &mut sheet, M::NOTE);
-                        let (cases, answers) = (cases..ledger.cases, answers..ledger.answers);
-                        let placed = Placed { chunk, sheet, cases, answers };
-                        match self.label {
-                            Some(label) => numbering.push(move || self.number(label, placed)),
-                            None => numbering.push_done(placed),
-                        }
-                        entered
-                    });
+                    outcome = self
+                        .confirm(&mut ledger, &mut head, &mut chunk, (sheet, strip))
+                        .and_then(|sheet| {
+                            let Some(mut sheet) = sheet else {
+                                chunks.give_back(chunk);
+                                return Ok(());
+                            };
+                            let (cases, answers) = (ledger.cases, ledger.answers);
+                            let entered = ledger.enter(&mut chunk, &mut sheet, M::NOTE);
+                            let (cases, answers) = (cases..ledger.cases, answers..ledger.answers);
+                            let placed = Placed { chunk, sheet, cases, answers };
+                            match self.label {
+                                Some(label) => numbering.push(move || self.number(label, placed)),
+                                None => numbering.push_done(placed),
+                            }
+                            entered
+                        });
                 }
 
                 let must_wait = outcome.is_err() || must_wait(under_way);
@@ -121,23 +132,40 @@ impl<M: Mill> Pipeline<'_, M> {
     fn confirm(
         &self,
         ledger: &mut Ledger,
+        head: &mut Option<Head<M::Strip>>,
         chunk: &mut Chunk<'_>,
-        guess: Sheet,
+        (guess, strip): (Sheet, Option<M::Strip>),
     ) -> Result<Option<Sheet>, Error> {
         if !ledger.is_carrying() && ledger.allows(&guess) {
             return Ok(Some(guess));
         }
         self.buffers.bare.give(guess.text);
-        Ok(ledger.join(chunk)?.then(|| self.fill(chunk, ledger.quota())))
+        let absorbed = strips::rows_of(chunk).zip(strip).and_then(|strip| {
+            self.mills
+                .with(|mill| strips::absorb((self.machine, mill), (&mut ledger.carry, head), strip))
+        });
+        if absorbed.is_some() || !ledger.join(chunk)? {
+            return Ok(None);
+        }
+        let sheet = self.fill(chunk, ledger.quota(), head.as_ref());
+        head.take_if(|_| sheet.cases > 0);
+        Ok(Some(sheet))
     }
 
-    /// Solves up to `quota` cases of a chunk.
-    fn fill(&self, chunk: &Chunk<'_>, quota: u64) -> Sheet {
+    fn strip(&self, chunk: &Chunk<'_>) -> Option<M::Strip> {
+        let rows = strips::rows_of(chunk)?;
+        self.mills.with(|mill| strips::reduce(self.machine, mill, rows))
+    }
+
+    /// Solves up to `quota` cases of a chunk, the first of which goes on from `head`.
+    fn fill(&self, chunk: &Chunk<'_>, quota: u64, head: Option<&Head<M::Strip>>) -> Sheet {
         let mut sheet = Sheet { text: emptied(&self.buffers.bare), ..Sheet::default() };
         let mut cursor =
             Cursor::new(&chunk.text, chunk.cut == Cut::End, self.task == Task::Validate);
+        cursor.rows_before = head.map_or(0, |head| head.rows_before);
+        let head = head.map(|head| &head.strip);
         sheet.stop = self.mills.with(|mill| {
-            dispatch!(self.machine.level, simd => self.grind_all(simd, mill, quota, &mut cursor, &mut sheet)).err()
+            dispatch!(self.machine.level, simd => self.grind_all(simd, mill, quota, head, &mut cursor, &mut sheet)).err()
         });
         let size = (chunk.text.len() - sheet.consumed) as u64;
         if let (Some(Stop::NeedMore), Err(too_large)) =
@@ -154,6 +182,7 @@ impl<M: Mill> Pipeline<'_, M> {
         simd: S,
         mill: &mut M,
         mut quota: u64,
+        mut head: Option<&M::Strip>,
         cursor: &mut Cursor<'_>,
         sheet: &mut Sheet,
     ) -> Parsed<()> {
@@ -167,7 +196,7 @@ impl<M: Mill> Pipeline<'_, M> {
                 cursor.start_line();
                 return Err(cursor.unexpected("the end of the input after the last case"));
             }
-            if mill.grind((simd, self.machine), self.task, cursor, sheet)? {
+            if mill.grind((simd, self.machine), self.task, head.take(), cursor, sheet)? {
                 sheet.cases += 1;
             } else {
                 (sheet.saw_terminator, quota) = (true, sheet.cases);

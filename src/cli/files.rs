@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use super::args::{is_standard, open};
 use super::report::Progress;
 use crate::problem::Task;
+use crate::solver::Caller;
 use crate::{Error, Input, Options, Solver, Summary};
 
 /// A file with more text than this does better with all cores to itself.
@@ -39,7 +40,8 @@ pub(super) fn run(
     let run_large = |path: &Path, listener: &mut dyn Listener| {
         let input = open(path)?;
         let mut progress = Progress::bytes(input.size(), shows_progress);
-        solver.run(input, task, paths.len() > 1, &mut |piece| {
+        let caller = if paths.len() > 1 { Caller::ManyFiles } else { Caller::OneFile };
+        solver.run(input, task, caller, &mut |piece| {
             progress.advance(piece.input.len());
             listener.output(piece.output).map(ControlFlow::Continue)
         })
@@ -85,7 +87,7 @@ fn run_small(solver: &Solver, task: Task, paths: &[PathBuf]) -> Vec<Option<Finis
             (!is_standard(path)).then(|| Input::open_if_small(path, room.min(SMALL_FILE)))??;
         let (size, mut output) = (input.size()?, Vec::new());
         room -= size;
-        let outcome = solver.run(input, task, true, &mut |piece| {
+        let outcome = solver.run(input, task, Caller::ManyFiles, &mut |piece| {
             output.extend_from_slice(piece.output);
             Ok(ControlFlow::Continue(()))
         });

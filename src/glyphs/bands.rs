@@ -18,7 +18,8 @@ const BAND_PIXELS: usize = 1 << 21;
 const FEWEST_BAND_ROWS: usize = 32;
 
 /// What a band leaves for its joins.
-struct Band {
+#[derive(Clone)]
+pub(crate) struct Band {
     finished: Shapes,
     open: Vec<Glyph>,
     /// For each run of the first and of the last row, its index in `open`.
@@ -27,11 +28,12 @@ struct Band {
 
 impl Survey {
     /// Fills `shapes`, with the glyphs ordered by their boxes if `with_bounds`. Returns whether
-    /// the image's text is tidy; if not, `shapes` means nothing.
+    /// the image's text is tidy; if not, `shapes` means nothing. The image goes on from `head`.
     #[inline(always)]
-    pub fn image<S: Simd>(
+    pub(super) fn image<S: Simd>(
         &mut self,
         (simd, machine): (S, &Machine),
+        head: Option<&Band>,
         image: Image<'_>,
         with_bounds: bool,
         shapes: &mut Shapes,
@@ -39,7 +41,7 @@ impl Survey {
         let (height, width) = image.size();
         shapes.tally = Tally::default();
         shapes.glyphs.clear();
-        if height.saturating_mul(width) <= BAND_PIXELS {
+        if height.saturating_mul(width) <= BAND_PIXELS && head.is_none() {
             if !self.load(simd, image, 0..height) {
                 return false;
             }
@@ -51,11 +53,13 @@ impl Survey {
             (0..self.graph.holes.len())
                 .for_each(|shape| shapes.add(self.glyph(shape), with_bounds));
         } else {
-            let rows = (BAND_PIXELS / width.max(64)).max(FEWEST_BAND_ROWS.min(height / 8)).max(1);
-            let Some(found) = in_bands(simd, machine, self, image, rows, with_bounds) else {
+            let Some(mut whole) = self.reduce((simd, machine), image, with_bounds) else {
                 return false;
             };
-            *shapes = found;
+            if let Some(head) = head {
+                whole = head.clone().join(whole, &mut self.graph, with_bounds);
+            }
+            *shapes = whole.finish(with_bounds);
         }
         if with_bounds {
             shapes.glyphs.sort_unstable();
@@ -63,10 +67,22 @@ impl Survey {
         true
     }
 
+    /// The image as one band; `None` if its text is not tidy.
+    pub(super) fn reduce<S: Simd>(
+        &mut self,
+        (simd, machine): (S, &Machine),
+        image: Image<'_>,
+        with_bounds: bool,
+    ) -> Option<Band> {
+        let (height, width) = image.size();
+        let rows = (BAND_PIXELS / width.max(64)).max(FEWEST_BAND_ROWS.min(height / 8)).max(1);
+        in_bands(simd, machine, self, image, rows, with_bounds)
+    }
+
     /// Sorts the shapes of the band just surveyed, which starts at row `top`.
-    fn band(&self, top: usize, is_last: bool, with_bounds: bool) -> Band {
-        let first_runs = if top == 0 { 0 } else { self.bitmap.count_runs(0) };
-        let last_runs = if is_last { &[] } else { self.tracer.last_runs() };
+    fn band(&self, top: usize, with_bounds: bool) -> Band {
+        let first_runs = self.bitmap.count_runs(0);
+        let last_runs = self.tracer.last_runs();
         let glyph = |shape: usize| {
             let mut glyph = self.glyph(shape);
             if with_bounds {
@@ -107,7 +123,13 @@ impl Band {
         Self { finished, open, seams }
     }
 
-    fn join(mut self, below: Self, graph: &mut Graph, with_bounds: bool) -> Self {
+    /// The shapes, if the band is a whole image.
+    fn finish(mut self, with_bounds: bool) -> Shapes {
+        self.open.into_iter().for_each(|glyph| self.finished.add(glyph, with_bounds));
+        self.finished
+    }
+
+    pub(super) fn join(mut self, below: Self, graph: &mut Graph, with_bounds: bool) -> Self {
         let ([first, upper], [lower, last]) = (&self.seams, &below.seams);
         let offset = self.open.len() as u32;
         graph.links.clear();
@@ -138,19 +160,19 @@ fn in_bands<S: Simd>(
     image: Image<'_>,
     rows: usize,
     with_bounds: bool,
-) -> Option<Shapes> {
+) -> Option<Band> {
     let height = image.size().0;
     let count = (height - 1).div_ceil(rows).max(1);
     let band = |survey: &mut Survey, band| {
         let top = band * rows;
         survey.load(simd, image, top..height.min(top + rows + 1)).then(|| {
             survey.run(simd, if with_bounds { Need::Bounds } else { Need::Holes });
-            survey.band(top, band + 1 == count, with_bounds)
+            survey.band(top, with_bounds)
         })
     };
     let join =
         |survey: &mut Survey, above: Band, below| above.join(below, &mut survey.graph, with_bounds);
-    machine.reduce(count, survey, band, join).map(|whole| whole.finished)
+    machine.reduce(count, survey, band, join)
 }
 
 #[cfg(test)]
@@ -180,7 +202,8 @@ mod tests {
                     rows,
                     with_bounds,
                 )
-                .unwrap();
+                .unwrap()
+                .finish(with_bounds);
                 shapes.glyphs.sort();
                 assert!(
                     shapes.tally == expected.iter().map(|glyph| glyph.holes).collect(),

@@ -2,12 +2,13 @@
 
 use fearless_simd::{Simd, dispatch};
 
+use super::bands::Band;
 use super::rules::{self, Breach};
 use super::survey::{Image, Shapes, Survey};
 use super::{Bitmap, Glyph, format};
 use crate::machine::Machine;
 use crate::problem::{Mill, Sheet, Task};
-use crate::text::{Cursor, Parsed, Rows, Stop};
+use crate::text::{Cells, Cursor, Parsed, Rows, Stop};
 use crate::{Format, NoteKind, Problem};
 
 #[derive(Default)]
@@ -22,12 +23,14 @@ pub(crate) struct GlyphMill {
 impl Mill for GlyphMill {
     const PROBLEM: Problem = Problem::Glyphs;
     const NOTE: NoteKind = NoteKind::UnknownGlyph;
+    type Strip = Band;
 
     #[inline(always)]
     fn grind<S: Simd>(
         &mut self,
         cpu: (S, &Machine),
         task: Task,
+        head: Option<&Band>,
         cursor: &mut Cursor<'_>,
         sheet: &mut Sheet,
     ) -> Parsed<bool> {
@@ -39,7 +42,7 @@ impl Mill for GlyphMill {
             &mut self.spare,
             #[inline(always)]
             |digits, cells| {
-                self.survey.image(cpu, Image::Hex(digits, cells), is_json, &mut self.shapes)
+                self.survey.image(cpu, head, Image::Hex(digits, cells), is_json, &mut self.shapes)
             },
         );
         let Some(digits) = digits? else { return Ok(false) };
@@ -55,6 +58,14 @@ impl Mill for GlyphMill {
         }
         sheet.answers += 1;
         Ok(true)
+    }
+
+    fn strip<S: Simd>(&mut self, cpu: (S, &Machine), rows: Rows<'_>) -> Option<Band> {
+        self.survey.reduce(cpu, Image::Hex(rows, Cells::HEX), false)
+    }
+
+    fn join(&mut self, upper: Band, lower: Band) -> Band {
+        upper.join(lower, &mut self.survey.graph, false)
     }
 }
 
@@ -72,7 +83,7 @@ fn place(
 impl GlyphMill {
     pub fn find(&mut self, machine: &Machine, bitmap: &Bitmap) -> Vec<Glyph> {
         if bitmap.height() > 0 {
-            dispatch!(machine.level, simd => self.survey.image((simd, machine), Image::Packed(bitmap), true, &mut self.shapes));
+            dispatch!(machine.level, simd => self.survey.image((simd, machine), None, Image::Packed(bitmap), true, &mut self.shapes));
             return std::mem::take(&mut self.shapes.glyphs);
         }
         Vec::new()

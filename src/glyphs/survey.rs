@@ -30,7 +30,7 @@ impl Image<'_> {
 }
 
 /// The shapes found; `glyphs` is filled only on request.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Shapes {
     pub tally: Tally,
     pub glyphs: Vec<Glyph>,

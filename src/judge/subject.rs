@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::batch::{Piece, frame_answers};
 use crate::draw::{Picture, Room};
 use crate::problem::Task;
+use crate::solver::Caller;
 use crate::text::{Cursor, visible};
 use crate::{Absent, Error, Format, Input, Problem, Solver, Summary, glyphs, words};
 
@@ -42,7 +43,7 @@ pub(crate) fn scan(
     input: Input<'_>,
     mut sink: impl FnMut(Piece<'_>) -> Result<ControlFlow<()>, Error>,
 ) -> Result<Summary, Error> {
-    solver.run(input, Task::Solve(Format::Text, Absent::Zero), false, &mut sink)
+    solver.run(input, Task::Solve(Format::Text, Absent::Zero), Caller::Judge, &mut sink)
 }
 
 /// Solves `input` as far as the first piece that `look` makes something of. The summary counts

@@ -31,6 +31,18 @@ pub(crate) struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
+    /// All of `text` as rows like its first line, if its length allows that. They are unchecked.
+    pub fn filling(text: &'a [u8]) -> Option<Self> {
+        let cols = memchr::memchr2(b'\n', b'\r', text).filter(|&cols| cols > 0)?;
+        let stride = cols + 1 + usize::from(text[cols] == b'\r');
+        text.len().is_multiple_of(stride).then(|| Self {
+            text,
+            rows: text.len() / stride,
+            cols,
+            stride,
+        })
+    }
+
     /// The bytes of all rows, line ends included.
     #[inline(always)]
     pub fn bytes(&self) -> &'a [u8] {
@@ -143,6 +155,8 @@ impl<'a> Cursor<'a> {
         self.limit_size(header, rows as u64 * (cols as u64 + 1))?;
         self.end_line("the end of the line after two numbers")?;
         self.skip_blank_lines();
+        let before = std::mem::take(&mut self.rows_before);
+        let rows = rows - before;
         let text = &self.text[self.at..];
         let stride = cols + 1 + usize::from(text.get(cols) == Some(&b'\r') && !self.strict);
         let grid = Rows { text, rows, cols, stride };
@@ -158,7 +172,7 @@ impl<'a> Cursor<'a> {
                 return Err(Stop::NeedMore);
             }
         }
-        self.copy_rows(rows, cols, cells, spare)?;
+        self.copy_rows(before, rows, cols, cells, spare)?;
         self.limit_size(header, (self.at - header) as u64)?;
         let copy = Rows { text: spare, rows, cols, stride: cols + 1 };
         let is_tidy = take(copy, cells);
@@ -179,6 +193,7 @@ impl<'a> Cursor<'a> {
     #[inline(never)]
     fn copy_rows(
         &mut self,
+        before: usize,
         rows: usize,
         cols: usize,
         cells: Cells,
@@ -197,7 +212,7 @@ impl<'a> Cursor<'a> {
                     copy.extend_from_slice(line);
                     self.at += cols;
                 }
-                _ => self.copy_spaced_row(row, (rows, cols), cells, copy)?,
+                _ => self.copy_spaced_row(before + row, (before + rows, cols), cells, copy)?,
             }
             copy.push(b'\n');
             self.end_line("the end of the row, which has all the cells that the header gives")?;

@@ -1,5 +1,6 @@
 //! Answers word cases: picks the search and writes what the task asks for.
 
+use std::convert::Infallible;
 use std::ops::Range;
 
 use fearless_simd::{Simd, dispatch};
@@ -77,12 +78,15 @@ impl Search {
 impl Mill for WordMill {
     const PROBLEM: Problem = Problem::Words;
     const NOTE: NoteKind = NoteKind::AbsentWord;
+    /// The words come after the rows.
+    type Strip = Infallible;
 
     #[inline(always)]
     fn grind<S: Simd>(
         &mut self,
         cpu: (S, &Machine),
         task: Task,
+        _: Option<&Infallible>,
         cursor: &mut Cursor<'_>,
         sheet: &mut Sheet,
     ) -> Parsed<bool> {
@@ -130,6 +134,14 @@ impl Mill for WordMill {
         }
         sheet.answers += starts.len() as u64;
         Ok(true)
+    }
+
+    fn strip<S: Simd>(&mut self, _: (S, &Machine), _: Rows<'_>) -> Option<Infallible> {
+        None
+    }
+
+    fn join(&mut self, upper: Infallible, _: Infallible) -> Infallible {
+        upper
     }
 }
 

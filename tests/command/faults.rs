@@ -266,6 +266,9 @@ fn garbage_and_empty_promises_are_refused_in_little_memory() {
             message,
         );
     }
+    let giant = "echo 300000 1000; yes $(printf %01000d 1) | head -n 300000";
+    let ran = sandbox.run(&format!("({giant}) | (ulimit -v 250000; glyphmill solve -j 2)"));
+    assert_eq!(ran.out, "Case 1: W\n");
     for (command, status) in [
         ("validate", 1),
         ("show", 2),
