@@ -336,6 +336,20 @@ fn strips_leave_answers_and_messages_as_they_are() {
 }
 
 #[test]
+fn more_callers_than_threads_share_one_solver() {
+    let shared = &chunked(300, 2);
+    std::thread::scope(|scope| {
+        for (seed, profile) in (0..).zip(["words-tiny", "glyphs-tiny"].repeat(3)) {
+            scope.spawn(move || {
+                let (input, answers) = generated(profile, seed, 10 + 2000 * seed, |_| {});
+                assert_eq!(solve(shared, Input::bytes(&input)).0, answers);
+                assert_eq!(solve(shared, Input::reader(&input[..])).0, answers);
+            });
+        }
+    });
+}
+
+#[test]
 fn line_numbers_pass_two_to_the_32() {
     let blank = std::io::repeat(b'\n').take(1 << 32);
     let (_, end) = solve(

@@ -63,8 +63,8 @@ impl<M: Mill> Pipeline<'_, M> {
     ) -> Result<Summary, Error> {
         let Opening { mut ledger, rest, .. } = opening;
         let in_strips = chunks.in_strips;
-        self.machine.scope(rest.cut != Cut::End, |spawner| {
-            let (mut solving, mut numbering) = (Ordered::new(spawner), Ordered::new(spawner));
+        self.machine.scope(rest.cut != Cut::End, |crew| {
+            let (mut solving, mut numbering) = (Ordered::new(crew), Ordered::new(crew));
             let (mut next, mut under_way) = (Ok(rest), 0);
             let mut head = None;
             'input: loop {

@@ -1,5 +1,6 @@
 //! The hardware a run may use: a vector level and a pool of threads.
 
+mod crew;
 mod memory;
 mod ordered;
 mod pipes;
@@ -13,8 +14,9 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crew::Crew;
 pub(crate) use memory::make_room;
-pub(crate) use ordered::{Ordered, Spawner};
+pub(crate) use ordered::Ordered;
 pub(crate) use pipes::{is_idle, widen_pipe};
 pub(crate) use recycler::Recycler;
 pub use vectors::SimdLevel;
@@ -99,12 +101,16 @@ impl Machine {
     }
 
     /// Lets `body` start jobs that borrow from the caller. All have ended when this returns.
-    pub fn scope<'env, R>(&self, parallel: bool, body: impl FnOnce(Spawner<'_, 'env>) -> R) -> R {
+    pub fn scope<'env, R>(
+        &self,
+        parallel: bool,
+        body: impl for<'s> FnOnce(Option<&'s Crew<'s, 'env>>) -> R,
+    ) -> R {
         match self.pool_if(parallel) {
             Some(pool) => {
-                pool.in_place_scope_fifo(|scope| body(Spawner::on(scope, self.threads())))
+                pool.in_place_scope(|scope| body(Some(&Crew::new(scope, self.threads()))))
             }
-            None => body(Spawner::INLINE),
+            None => body(None),
         }
     }
 
@@ -116,8 +122,8 @@ impl Machine {
         mut sink: impl FnMut(R) -> Result<(), E>,
     ) -> Result<(), E> {
         let work = &work;
-        self.scope(items.size_hint().1 != Some(1), |spawner| {
-            let mut jobs = Ordered::new(spawner);
+        self.scope(items.size_hint().1 != Some(1), |crew| {
+            let mut jobs = Ordered::new(crew);
             for item in items {
                 jobs.push(move || work(item));
                 while let Some(result) = jobs.pop(jobs.is_full()) {
