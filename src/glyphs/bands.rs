@@ -2,7 +2,7 @@
 //!
 //! Neighbouring bands share one row. A band finishes the shapes that touch neither of its seams.
 //! Two bands join into one: their other shapes are the nodes of a graph, with a link for each run of
-//! the shared row. Joins run in parallel too, up a tree.
+//! the shared row. Joins run in parallel too.
 
 use fearless_simd::Simd;
 

@@ -4,28 +4,17 @@
 //! thread more than there are cores would keep taking a core from another.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rayon::Scope;
+
+use super::lock;
 
 /// After this many jobs a helper goes back to the pool, where other callers may be waiting.
 const JOBS_PER_TURN: usize = 256;
 
 type Job<'env> = Box<dyn FnOnce() + Send + 'env>;
-
-#[derive(Default)]
-struct Backlog<'env>(Mutex<VecDeque<Job<'env>>>);
-
-impl<'env> Backlog<'env> {
-    fn jobs(&self) -> MutexGuard<'_, VecDeque<Job<'env>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn run_oldest(&self) -> Option<()> {
-        let job = self.jobs().pop_front();
-        job.map(|job| job())
-    }
-}
+type Backlog<'env> = Mutex<VecDeque<Job<'env>>>;
 
 pub(crate) struct Crew<'scope, 'env> {
     scope: &'scope Scope<'env>,
@@ -41,24 +30,29 @@ impl<'scope, 'env> Crew<'scope, 'env> {
 
     /// Only [`Self::help`] is sure to run the job, so call that before waiting for it.
     pub(super) fn add(&self, job: Job<'env>) {
-        self.backlog.jobs().push_back(job);
+        lock(&self.backlog).push_back(job);
         if Arc::strong_count(&self.backlog) < self.threads {
             let backlog = Arc::clone(&self.backlog);
             self.scope.spawn(move |_| {
-                (0..JOBS_PER_TURN).try_for_each(|_| backlog.run_oldest());
+                (0..JOBS_PER_TURN).try_for_each(|_| run_oldest(&backlog));
             });
         }
     }
 
     /// Runs a waiting job on this thread, if there is one.
     pub(super) fn help(&self) -> bool {
-        self.backlog.run_oldest().is_some()
+        run_oldest(&self.backlog).is_some()
     }
 }
 
 impl Drop for Crew<'_, '_> {
     /// A run that stops early does not wait for jobs that have not begun.
     fn drop(&mut self) {
-        self.backlog.jobs().clear();
+        lock(&self.backlog).clear();
     }
+}
+
+fn run_oldest(backlog: &Backlog<'_>) -> Option<()> {
+    let job = lock(backlog).pop_front();
+    job.map(|job| job())
 }

@@ -8,9 +8,21 @@ const HEADER: usize = 64;
 
 /// Makes room for `length` bytes in all, and for a quarter more if the buffer is large.
 pub(crate) fn make_room(buffer: &mut Vec<u8>, length: usize) -> Result<(), TryReserveError> {
-    if length <= buffer.capacity() || length < 2 * HUGE_PAGE {
+    if length <= buffer.capacity() || length < HUGE_PAGE / 2 {
         return buffer.try_reserve(length.saturating_sub(buffer.len()));
     }
+    if buffer.capacity() >= HUGE_PAGE - HEADER {
+        return reserve_huge(buffer, length);
+    }
+    // Growing in place would keep the small pages, and fill out their huge page with more.
+    let mut large = Vec::new();
+    reserve_huge(&mut large, length)?;
+    large.extend_from_slice(buffer);
+    *buffer = large;
+    Ok(())
+}
+
+fn reserve_huge(buffer: &mut Vec<u8>, length: usize) -> Result<(), TryReserveError> {
     let pages = length.saturating_add(length / 4).div_ceil(HUGE_PAGE);
     buffer.try_reserve_exact(pages.saturating_mul(HUGE_PAGE) - HEADER - buffer.len())?;
     #[cfg(target_os = "linux")]

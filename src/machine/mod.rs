@@ -3,15 +3,15 @@
 mod crew;
 mod memory;
 mod ordered;
+mod parts;
 mod pipes;
 mod recycler;
 mod vectors;
 
 use std::num::NonZero;
-use std::sync::OnceLock;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use fearless_simd::Level;
-use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crew::Crew;
@@ -63,43 +63,6 @@ impl Machine {
         parallel.then(|| self.pool.get_or_init(start))?.as_ref()
     }
 
-    /// Runs the parts of one large case.
-    pub fn map<R: Send>(&self, parts: usize, work: impl Fn(usize) -> R + Sync + Send) -> Vec<R> {
-        match self.pool_if(parts > 1) {
-            Some(pool) => {
-                pool.install(|| (0..parts).into_par_iter().with_max_len(1).map(work).collect())
-            }
-            None => (0..parts).map(work).collect(),
-        }
-    }
-
-    /// Like [`Self::map`], but joins neighbouring results into one, and stops if a part fails.
-    /// Each step gets `scratch`, or another like it while that is in use.
-    pub fn reduce<T: Default + Send, R: Send>(
-        &self,
-        parts: usize,
-        scratch: &mut T,
-        work: impl Fn(&mut T, usize) -> Option<R> + Sync,
-        join: impl Fn(&mut T, R, R) -> R + Sync,
-    ) -> Option<R> {
-        let spares = Recycler::default();
-        spares.give(std::mem::take(scratch));
-        let work = |part| spares.with(|scratch| work(scratch, part));
-        let join = |earlier, later| Some(spares.with(|scratch| join(scratch, earlier, later)));
-        let whole = match self.pool_if(parts > 1) {
-            Some(pool) => pool
-                .install(|| {
-                    (0..parts).into_par_iter().with_max_len(1).map(work).try_reduce_with(join)
-                })
-                .flatten(),
-            None => work(0).and_then(|first| {
-                (1..parts).try_fold(first, |earlier, part| join(earlier, work(part)?))
-            }),
-        };
-        *scratch = spares.take();
-        whole
-    }
-
     /// Lets `body` start jobs that borrow from the caller. All have ended when this returns.
     pub fn scope<'env, R>(
         &self,
@@ -133,4 +96,9 @@ impl Machine {
             std::iter::from_fn(|| jobs.pop(true)).try_for_each(sink)
         })
     }
+}
+
+/// What these locks guard is whole at every moment, so a panic elsewhere does not spoil it.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

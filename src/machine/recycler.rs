@@ -1,6 +1,8 @@
 //! Used buffers, kept because fresh memory costs a page fault for every 4 KiB.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
+
+use super::lock;
 
 #[derive(Default)]
 pub(crate) struct Recycler<T>(Mutex<Vec<T>>);
@@ -8,11 +10,11 @@ pub(crate) struct Recycler<T>(Mutex<Vec<T>>);
 impl<T: Default> Recycler<T> {
     /// A used value as it was given back, or else a new one.
     pub fn take(&self) -> T {
-        self.spares().pop().unwrap_or_default()
+        lock(&self.0).pop().unwrap_or_default()
     }
 
     pub fn give(&self, value: T) {
-        self.spares().push(value);
+        lock(&self.0).push(value);
     }
 
     pub fn with<R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
@@ -20,9 +22,5 @@ impl<T: Default> Recycler<T> {
         let result = work(&mut value);
         self.give(value);
         result
-    }
-
-    fn spares(&self) -> MutexGuard<'_, Vec<T>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -128,9 +128,7 @@ impl<'a> Rows<'a> {
     fn adds_up_in_parts<S: Simd>(self, simd: S, machine: &Machine, cells: Cells) -> bool {
         let height = PART_BYTES.div_ceil(self.stride);
         let band = |part: usize| self.band(part * height..self.rows.min((part + 1) * height));
-        !machine
-            .map(self.rows.div_ceil(height), |part| band(part).adds_up_apart(simd, cells))
-            .contains(&false)
+        machine.all(self.rows.div_ceil(height), |part| band(part).adds_up_apart(simd, cells))
     }
 }
 
