@@ -5,6 +5,7 @@
 //! gives up, and leaves its words to an automaton, whose time is linear on any text.
 
 mod automaton;
+mod hashes;
 mod lines;
 mod prefixes;
 mod rarity;

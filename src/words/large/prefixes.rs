@@ -7,25 +7,22 @@
 //!
 //! Where all words are longer than a key, the filter also holds the keys that start at their second
 //! letters, third letters and so on. With `n` keys a word, only every `n`th row need be probed for
-//! the three directions that cross rows.
+//! the three directions that cross rows, and every other cell for the one that does not.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x64, u32x16};
-use fearless_simd_macros::simd;
+use fearless_simd::{dispatch, u32x16};
 
+use super::hashes::{BATCH, Batch, Lines, both_ways, filter_bits};
 use super::{Band, GaveUp, Query};
-use crate::machine::{load, prefetch, set_bits};
+use crate::machine::{prefetch, set_bits};
 use crate::words::Direction;
 
 const BYTES_PER_PART: usize = 1 << 18;
-const BATCH: usize = 256;
 const HITS_AT_ONCE: usize = 64;
 const WIDEST_SPACING: usize = 6;
 const MOST_SPACED_KEYS: usize = 1 << 17;
-const MULTIPLIER: u32 = 0x9e37_79b1;
 /// What looking up a hit costs, in verified letters.
 const WORK_PER_HIT: usize = 4;
 /// What each byte of the grid allows before the automaton would be the cheaper. That is more for
@@ -59,59 +56,12 @@ pub(super) fn search(band: &Band<'_>, queries: &[&Query<'_>]) -> Result<(), Gave
     let spacing = (2..=WIDEST_SPACING).rev().find(pays).unwrap_or(1);
     let length = rarity.letters_to_tell(32 * spacing * queries.len()).min(shortest + 1 - spacing);
     let index = PrefixIndex::new(queries, length, spacing);
-    let (size, gave_up) = (band.grid.bytes().len(), AtomicBool::new(false));
-    band.machine.map(size.div_ceil(BYTES_PER_PART), |part| {
+    let size = band.grid.bytes().len();
+    let is_done = band.machine.all(size.div_ceil(BYTES_PER_PART), |part| {
         let range = part * BYTES_PER_PART..size.min((part + 1) * BYTES_PER_PART);
-        if !gave_up.load(Relaxed)
-            && dispatch!(band.machine.level, simd => index.scan(simd, band, range)).is_err()
-        {
-            gave_up.store(true, Relaxed);
-        }
+        dispatch!(band.machine.level, simd => index.scan(simd, band, range)).is_ok()
     });
-    if gave_up.into_inner() { Err(GaveUp) } else { Ok(()) }
-}
-
-/// The filter bits of a hash, from its low bits stirred upwards.
-#[inline(always)]
-fn filter_bits<S: Simd>(hash: u32x16<S>) -> u32x16<S> {
-    let (one, stirred) = (u32x16::splat(hash.simd, 1), (hash ^ (hash >> 15)) * MULTIPLIER);
-    (one << (stirred >> 27)) | (one << (stirred >> 22 & 31)) | (one << (stirred >> 17 & 31))
-}
-
-#[inline(always)]
-fn mix<S: Simd>(hashes: &mut [u32x16<S>; 4], cells: u8x64<S>) {
-    let cells: u32x16<S> = cells.bitcast();
-    for (phase, hash) in hashes.iter_mut().enumerate() {
-        *hash = (*hash + (cells >> (8 * phase as u32) & 31)) * MULTIPLIER;
-    }
-}
-
-/// Hashing is vector work and probing is not, so each runs over a batch of lines on its own.
-struct Batch {
-    hashes: [u32; BATCH],
-    /// Which filter word to test, and which bits of it.
-    words: [u32; BATCH],
-    bits: [u32; BATCH],
-}
-
-impl Batch {
-    /// Returns a bit for each slot that passes. No load waits for a branch, so cache misses overlap.
-    #[simd]
-    #[inline(never)]
-    fn probe<S: Simd>(&mut self, simd: S, filter: &[u32]) -> [u64; BATCH / 64] {
-        let mut hits = [0; BATCH / 64];
-        let Some(last) = filter.len().checked_sub(1) else { return hits };
-        for word in &mut self.words {
-            *word = filter[*word as usize & last];
-        }
-        for (group, (words, bits)) in
-            self.words.as_chunks().0.iter().zip(self.bits.as_chunks().0).enumerate()
-        {
-            let missing = u32x16::load_array_ref(simd, bits) & !u32x16::load_array_ref(simd, words);
-            hits[group / 4] |= missing.simd_eq(0).to_bitmask() << (group % 4 * 16);
-        }
-        hits
-    }
+    if is_done { Ok(()) } else { Err(GaveUp) }
 }
 
 /// A line that passed the filter.
@@ -124,13 +74,8 @@ struct Hit {
 
 impl<'a> PrefixIndex<'a> {
     fn new(queries: &'a [&'a Query<'a>], length: usize, spacing: usize) -> Self {
-        let add = |hash: u32, letter: &u8| {
-            hash.wrapping_add(u32::from(letter & 31)).wrapping_mul(MULTIPLIER)
-        };
         let pieces = queries.iter().flat_map(|query| query.word.windows(length).take(spacing));
-        let hashes = Vec::from_iter(
-            pieces.flat_map(|piece| [piece.iter().fold(0, add), piece.iter().rfold(0, add)]),
-        );
+        let hashes = Vec::from_iter(pieces.flat_map(both_ways));
         let size = hashes.len().next_power_of_two().max(64);
         let shift = 32 - size.ilog2();
         let (mut filter, mut buckets) = (vec![0; size], vec![0; size + 1]);
@@ -159,8 +104,10 @@ impl<'a> PrefixIndex<'a> {
         let (text, stride) = (band.grid.bytes(), band.grid.stride);
         let per_byte = WORK_PER_BYTE[usize::from(self.queries.len() > MANY_WORDS)];
         let (mut allowance, mut hits) = (range.len() * per_byte + BATCH, Vec::new());
-        let mut batch = Batch { hashes: [0; BATCH], words: [0; BATCH], bits: [0; BATCH] };
+        let mut batch = Batch::EMPTY;
         for (direction, step) in (0..).zip([1, stride + 1, stride, stride - 1]) {
+            let gap = if step == 1 { self.spacing.min(2) } else { 1 };
+            let lines = Lines { length: self.length, step, gap };
             let mut at = range.start;
             loop {
                 // Any `spacing` steps along a line touch the first `step` bytes of some period.
@@ -171,10 +118,10 @@ impl<'a> PrefixIndex<'a> {
                 if at >= range.end {
                     break;
                 }
-                self.hash(simd, &text[at..], step, &mut batch);
+                batch.hash(simd, &text[at..], lines, self.shift);
                 for (group, passed) in batch.probe(simd, &self.filter).into_iter().enumerate() {
                     hits.extend(set_bits(passed).map(|slot| Hit {
-                        at: at + group * 64 + slot % 16 * 4 + slot / 16,
+                        at: at + lines.start(group * 64 + slot),
                         hash: batch.hashes[group * 64 + slot],
                         direction,
                     }));
@@ -182,50 +129,10 @@ impl<'a> PrefixIndex<'a> {
                 if hits.len() >= HITS_AT_ONCE {
                     self.look_up(band, &mut hits, &mut allowance)?;
                 }
-                at += BATCH;
+                at += BATCH * gap;
             }
         }
         self.look_up(band, &mut hits, &mut allowance)
-    }
-
-    /// Hashes the lines from the first `BATCH` bytes. Within each 64 slots, slot `16 * phase + i`
-    /// belongs to byte `4 * i + phase`, since a vector of bytes is read as one of words.
-    #[simd]
-    #[inline(never)]
-    fn hash<S: Simd>(&self, simd: S, text: &[u8], step: usize, batch: &mut Batch) {
-        for at in (0..BATCH).step_by(64) {
-            let mut hashes = [u32x16::splat(simd, 0); 4];
-            for letter in 0..self.length {
-                let Some(cells) = text.get(at + letter * step..).and_then(<[u8]>::first_chunk)
-                else {
-                    hashes = self.hash_near_end(simd, text, at, step);
-                    break;
-                };
-                mix(&mut hashes, u8x64::load_array_ref(simd, cells));
-            }
-            for (phase, hash) in hashes.into_iter().enumerate() {
-                let slots = at + 16 * phase..at + 16 * (phase + 1);
-                hash.store_slice(&mut batch.hashes[slots.clone()]);
-                (hash >> self.shift).store_slice(&mut batch.words[slots.clone()]);
-                filter_bits(hash).store_slice(&mut batch.bits[slots]);
-            }
-        }
-    }
-
-    #[simd]
-    #[cold]
-    fn hash_near_end<S: Simd>(
-        &self,
-        simd: S,
-        text: &[u8],
-        at: usize,
-        step: usize,
-    ) -> [u32x16<S>; 4] {
-        let mut hashes = [u32x16::splat(simd, 0); 4];
-        for letter in 0..self.length {
-            mix(&mut hashes, load(simd, text, at + letter * step));
-        }
-        hashes
     }
 
     /// Verifies the words that begin like the lines in `hits`, at the cost of `allowance`.
