@@ -17,12 +17,17 @@ use crate::{Error, Problem, Summary};
 const BYTES_PER_THREAD: usize = 16 << 20;
 
 /// Consecutive whole cases and their answers.
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the judge looks past `output`"))]
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "only the command looks past `output`")
+)]
 pub(crate) struct Piece<'a> {
     pub problem: Problem,
     /// Lacks the rows that were solved in strips.
     pub input: &'a [u8],
     pub output: &'a [u8],
+    /// The bytes of text read so far.
+    pub read: usize,
     /// Which of the file's cases and answers these are, from 0.
     pub cases: Range<u64>,
     pub answers: Range<u64>,
@@ -217,6 +222,7 @@ impl<M: Mill> Pipeline<'_, M> {
             problem: M::PROBLEM,
             input: &placed.chunk.text[..placed.sheet.consumed],
             output: placed.sheet.text.get(usize::from(opens_file)..).unwrap_or_default(),
+            read: placed.chunk.read,
             cases: placed.cases.clone(),
             answers: placed.answers.clone(),
         }

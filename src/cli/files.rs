@@ -39,10 +39,10 @@ pub(super) fn run(
 ) -> Result<(), Error> {
     let run_large = |path: &Path, listener: &mut dyn Listener| {
         let input = open(path)?;
-        let mut progress = Progress::bytes(input.size(), shows_progress);
+        let (mut progress, mut read) = (Progress::bytes(input.size(), shows_progress), 0);
         let caller = if paths.len() > 1 { Caller::ManyFiles } else { Caller::OneFile };
         solver.run(input, task, caller, &mut |piece| {
-            progress.advance(piece.input.len());
+            progress.advance(piece.read.wrapping_sub(std::mem::replace(&mut read, piece.read)));
             listener.output(piece.output).map(ControlFlow::Continue)
         })
     };
