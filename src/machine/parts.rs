@@ -16,19 +16,17 @@ impl Machine {
 
     /// Whether `work` succeeds on every part. Parts start in order, and none after a failure.
     pub fn all(&self, parts: usize, work: impl Fn(usize) -> bool + Sync) -> bool {
+        let Some(pool) = self.pool_if(parts > 1) else { return (0..parts).all(work) };
         let (next, failed) = (AtomicUsize::new(0), AtomicBool::new(false));
         let take_parts = || {
             let mut mine = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
                 .take_while(|&part| part < parts && !failed.load(Relaxed));
             failed.fetch_or(!mine.all(&work), Relaxed);
         };
-        match self.pool_if(parts > 1) {
-            Some(pool) => pool.in_place_scope(|scope| {
-                (1..self.threads().min(parts)).for_each(|_| scope.spawn(|_| take_parts()));
-                take_parts();
-            }),
-            None => take_parts(),
-        }
+        pool.in_place_scope(|scope| {
+            (1..self.threads().min(parts)).for_each(|_| scope.spawn(|_| take_parts()));
+            take_parts();
+        });
         !failed.into_inner()
     }
 

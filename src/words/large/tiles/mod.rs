@@ -62,11 +62,12 @@ impl<'a> Tiling<'a> {
         ((top, left), Rows { text: &grid.text[top * grid.stride + left..], rows, cols, ..grid })
     }
 
-    fn in_parts(&self, search: impl Fn(&mut Sieve, Range<usize>) + Sync) {
+    /// Whether `search` succeeds on each stretch of tiles.
+    fn in_parts(&self, search: impl Fn(&mut Sieve, Range<usize>) -> bool + Sync) -> bool {
         let (band, tiles) = (self.band, self.down * self.across);
-        band.machine.map(tiles.div_ceil(TILES_PER_PART), |part| {
+        band.machine.all(tiles.div_ceil(TILES_PER_PART), |part| {
             let tiles = part * TILES_PER_PART..tiles.min((part + 1) * TILES_PER_PART);
-            band.sieves.with(|sieve| search(sieve, tiles));
-        });
+            band.sieves.with(|sieve| search(sieve, tiles))
+        })
     }
 }

@@ -2,7 +2,6 @@
 //! itself verifies the rest.
 
 use std::ops::{ControlFlow, Range};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use fearless_simd::{Simd, dispatch};
 
@@ -24,7 +23,6 @@ struct Piece<'a> {
 struct Search<'a> {
     tiling: Tiling<'a>,
     pieces: Vec<Piece<'a>>,
-    gave_up: AtomicBool,
 }
 
 pub(in crate::words::large) fn search(
@@ -39,22 +37,20 @@ pub(in crate::words::large) fn search(
         Piece { query, letters: start..start + length }
     }));
     let longest = pieces.iter().map(|piece| piece.letters.len()).max().unwrap_or(1);
-    let search = Search { tiling: Tiling::new(band, longest), pieces, gave_up: false.into() };
-    search.tiling.in_parts(|sieve, tiles| {
-        dispatch!(band.machine.level, simd => search.tiles(simd, &mut sieve.index, tiles));
+    let search = Search { tiling: Tiling::new(band, longest), pieces };
+    let is_done = search.tiling.in_parts(|sieve, tiles| {
+        dispatch!(band.machine.level, simd => search.tiles(simd, &mut sieve.index, tiles))
     });
-    if search.gave_up.into_inner() { Err(GaveUp) } else { Ok(()) }
+    if is_done { Ok(()) } else { Err(GaveUp) }
 }
 
 impl Search<'_> {
+    /// Whether the tiles were searched within their budget.
     #[inline(always)]
-    fn tiles<S: Simd>(&self, simd: S, index: &mut Index, tiles: Range<usize>) {
+    fn tiles<S: Simd>(&self, simd: S, index: &mut Index, tiles: Range<usize>) -> bool {
         let (band, grid) = (self.tiling.band, self.tiling.band.grid);
         let (budget, mut work) = (tiles.len() * (WORK_PER_TILE + 16 * self.pieces.len()), 0);
         for tile in tiles {
-            if self.gave_up.load(Relaxed) {
-                return;
-            }
             let ((top, left), tile) = self.tiling.tile(tile);
             let mut is_built = false;
             for Piece { query, letters } in &self.pieces {
@@ -88,8 +84,9 @@ impl Search<'_> {
                 });
             }
             if work > budget {
-                self.gave_up.store(true, Relaxed);
+                return false;
             }
         }
+        true
     }
 }

@@ -35,6 +35,7 @@ pub(in crate::words::large) fn search(band: &Band<'_>, queries: &[&Query<'_>], l
                 }
             }
         }
+        true
     });
 }
 
