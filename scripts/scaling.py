@@ -1,15 +1,19 @@
-"""How each workload takes a second thread, CRLF, a pipe, and ten times the input."""
+"""How each workload takes a second thread, AVX2, CRLF, a pipe, and ten times the input."""
 
 import os
+import platform
 
 from measure import megabytes, profiles, seconds, shell, table
 
 CORES = os.sched_getaffinity(0)
 PINNED = "taskset -c $0 cat a.in | taskset -c $0 glyphmill solve"
+# Where AVX2 is the best level, or there is none, its column only shows the noise.
+NARROW = "--simd avx2" if platform.machine() == "x86_64" else ""
 CALLS = [
     "glyphmill solve a.in",
     "glyphmill solve -j 1 a.in",
     "glyphmill solve -j 2 a.in",
+    f"glyphmill solve {NARROW} a.in",
     "glyphmill solve crlf.in",
     "cat a.in | glyphmill solve",
     "cat a.in | cat",
@@ -31,10 +35,11 @@ def row(profile: str, seed: int) -> list[str]:
         glyphmill solve crlf.in | cmp - <(cat a.in | glyphmill solve)
         sync
     """)
-    mapped, one, two, crlf, pipe, cat, small, apart = seconds(CALLS, runs=12)
+    mapped, one, two, narrow, crlf, pipe, cat, small, apart = seconds(CALLS, runs=12)
     return [
         f"`{profile}`",
         f"{one / two:.2f}x",
+        f"{mapped / narrow:.0%}",
         f"{mapped / crlf:.0%}",
         f"{megabytes('a.in') / pipe:,.0f}",
         f"{max(mapped, cat) / pipe:.0%}",
@@ -47,6 +52,7 @@ def report(seed: int) -> None:
     headings = [
         "",
         "two threads",
+        "AVX2",
         "CRLF",
         "pipe, MB/s",
         "pipe",
