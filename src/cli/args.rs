@@ -46,7 +46,7 @@ impl SolverFlags {
     }
 }
 
-/// What a program under test may use.
+// What a program under test may use. A doc comment here would replace the command's own.
 #[derive(clap::Args)]
 pub(super) struct LimitFlags {
     /// CPU time; twice that and a second is the limit by the clock [default: 2s]

@@ -19,7 +19,6 @@ use crate::{Input, SimdLevel, Solver};
 
 const READER: &str = "(just reading)";
 
-/// Time glyphmill, other programs and plain reading on the same input
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  glyphmill bench words-max --run ./solution --json before.json")]
 pub(super) struct Args {

@@ -11,7 +11,6 @@ use crate::Solver;
 use crate::judge::check::{Text, check};
 use crate::judge::{Failure, Verdict};
 
-/// Compare an output with the right answer, and explain the first difference
 #[derive(clap::Args)]
 #[command(
     after_help = "With `--protocol kattis` the call is `INPUT ANSWER FEEDBACK_DIR < OUTPUT`.\n\nExample:\n  ./solution < big.in | glyphmill check big.in -"

@@ -18,7 +18,6 @@ use crate::text::printable;
 const DEFAULT_CASES: u64 = 100;
 const SUITE_CASES: u64 = 10;
 
-/// Generate an input of any size, and its answers
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  glyphmill gen words-max --seed 7 --size 1GB -o big.in --answers big.ans",

@@ -33,15 +33,25 @@ struct Cli {
     command: Command,
 }
 
+// Setting up only the chosen command shortens start-up.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Answer every case of the given files, in order
     Solve(solve::Args),
+    /// Generate an input of any size, and its answers
     Gen(generate::Args),
+    /// Check files against the judge rules, exact white space included
     Validate(validate::Args),
+    /// Compare an output with the right answer, and explain the first difference
     Check(check::Args),
+    /// Run programs on every test of a test set, and report their verdicts
     Sweep(sweep::Args),
+    /// Run a program on generated cases until it fails, and shrink the failure
     Stress(stress::Args),
+    /// Draw a case with its answer: the words' paths, or the glyphs and their holes
     Show(show::Args),
+    /// Time glyphmill, other programs and plain reading on the same input
     Bench(bench::Args),
     /// Print a completion script for a shell
     #[command(

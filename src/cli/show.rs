@@ -14,7 +14,6 @@ use crate::draw::{IMAGE_ROOM, png, svg};
 use crate::judge::subject::{cases_in, find_in};
 use crate::text::{Count, plural};
 
-/// Draw a case with its answer: the words' paths, or the glyphs and their holes
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  glyphmill show big.in --case 8214 -o case.png")]
 pub(super) struct Args {

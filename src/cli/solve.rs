@@ -12,7 +12,6 @@ use super::report;
 use crate::problem::Task;
 use crate::{Absent, Error, Format, Solver, Summary};
 
-/// Answer every case of the given files, in order
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  glyphmill solve huge.in.zst -o huge.out")]
 pub(super) struct Args {

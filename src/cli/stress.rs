@@ -20,7 +20,6 @@ use crate::{Options, Problem, Solver};
 /// Larger inputs are only saved, not printed.
 const LONGEST_SHOWN: usize = 400;
 
-/// Run a program on generated cases until it fails, and shrink the failure
 #[derive(clap::Args)]
 #[command(
     after_help = "The time limit is for one case.\n\nExample:\n  glyphmill stress words --run ./solution --time 30s"

@@ -17,7 +17,6 @@ use crate::judge::{Shard, Verdict, test_set};
 use crate::text::{plural, printable};
 use crate::{Options, Solver};
 
-/// Run programs on every test of a test set, and report their verdicts
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  glyphmill sweep tests --run ./fast --run 'python3 slow.py' --junit report.xml"

@@ -11,7 +11,6 @@ use crate::problem::Task;
 use crate::text::plural;
 use crate::{Error, Solver, Summary};
 
-/// Check files against the judge rules, exact white space included
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  glyphmill validate tests/*.in")]
 pub(super) struct Args {

@@ -173,6 +173,7 @@ fn every_command_has_help_with_an_example_and_a_place_in_the_manual() {
     let sandbox = Sandbox::new();
     let (manual, completions) =
         (sandbox.ok("glyphmill man"), sandbox.ok("glyphmill completions bash"));
+    let overview = sandbox.ok("glyphmill --help");
     for command in [
         "solve",
         "gen",
@@ -185,7 +186,9 @@ fn every_command_has_help_with_an_example_and_a_place_in_the_manual() {
         "completions",
         "man",
     ] {
-        assert!(sandbox.ok(&format!("glyphmill {command} --help")).contains("Example:\n  "));
+        let help = sandbox.ok(&format!("glyphmill {command} --help"));
+        assert!(help.contains("Example:\n  "));
+        assert!(overview.contains(help.lines().next().unwrap()), "{help}");
         assert!(
             manual.contains(&format!(".SH \"GLYPHMILL {}\"", command.to_uppercase()))
                 && completions.contains(command)
