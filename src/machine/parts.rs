@@ -1,5 +1,5 @@
-//! Runs the parts of one large task, such as a giant case. The calling thread takes parts too: it can start at once,
-//! and its memory is warm.
+//! Runs the parts of one large task, such as a giant case. The calling thread takes parts too: it
+//! can start at once, and its memory is warm.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
