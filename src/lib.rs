@@ -25,8 +25,10 @@ mod batch;
 mod error;
 pub mod generate;
 pub mod glyphs;
-mod machine;
+mod os;
+mod parallel;
 mod problem;
+mod simd;
 mod solver;
 mod text;
 pub mod words;
@@ -39,6 +41,8 @@ pub mod cli;
 mod draw;
 #[cfg(feature = "cli")]
 mod judge;
+#[cfg(feature = "cli")]
+mod report;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
@@ -46,6 +50,6 @@ struct ManualExamples;
 
 pub use batch::Input;
 pub use error::{Error, InputError, Note, NoteKind};
-pub use machine::SimdLevel;
 pub use problem::{Absent, Format, Problem};
+pub use simd::SimdLevel;
 pub use solver::{Options, Solver, Summary};

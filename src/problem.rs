@@ -5,7 +5,7 @@ use std::fmt;
 use fearless_simd::Simd;
 
 use crate::NoteKind;
-use crate::machine::Machine;
+use crate::parallel::Context;
 use crate::text::{Cursor, Parsed, Rows, Stop};
 
 /// The two judge problems.
@@ -85,7 +85,7 @@ pub(crate) enum Task {
 /// The results of one chunk. Positions count from the chunk's start, because the thread that
 /// fills the sheet cannot know what came before.
 #[derive(Default)]
-pub(crate) struct Sheet {
+pub(crate) struct ChunkResult {
     /// The answers, without case numbers.
     pub text: Vec<u8>,
     pub cases: u64,
@@ -101,7 +101,7 @@ pub(crate) struct Sheet {
     pub stop: Option<Stop>,
 }
 
-impl Sheet {
+impl ChunkResult {
     /// Notes `count` things in the case being read, the first of them at offset `at`.
     pub fn note(&mut self, count: u64, at: usize) {
         if self.noted == 0 {
@@ -118,26 +118,26 @@ pub(crate) struct Head<Strip> {
 }
 
 /// One problem's solver, which is also the memory that it reuses from case to case.
-pub(crate) trait Mill: Default + Send {
+pub(crate) trait CaseSolver: Default + Send {
     const PROBLEM: Problem;
-    /// What [`Sheet::note`] counts.
+    /// What [`ChunkResult::note`] counts.
     const NOTE: NoteKind;
     /// All that text answers need of some consecutive rows of a case.
     type Strip: Send;
 
     /// Reads one case and adds its answer to `sheet`, or reads the terminator and returns false.
     /// A case that fails must leave the sheet as it was. Its rows go on from `head`, if there is one.
-    fn grind<S: Simd>(
+    fn solve_case<S: Simd>(
         &mut self,
-        cpu: (S, &Machine),
+        context: Context<'_, S>,
         task: Task,
         head: Option<&Self::Strip>,
         cursor: &mut Cursor<'_>,
-        sheet: &mut Sheet,
+        sheet: &mut ChunkResult,
     ) -> Parsed<bool>;
 
     /// `None` if the rows are not tidy, or the problem has no use for strips.
-    fn strip<S: Simd>(&mut self, cpu: (S, &Machine), rows: Rows<'_>) -> Option<Self::Strip>;
+    fn strip<S: Simd>(&mut self, context: Context<'_, S>, rows: Rows<'_>) -> Option<Self::Strip>;
 
     /// The last row of `upper` is the first of `lower`.
     fn join(&mut self, upper: Self::Strip, lower: Self::Strip) -> Self::Strip;

@@ -4,11 +4,11 @@ use std::io::Write;
 use std::num::NonZero;
 use std::ops::ControlFlow;
 
-use crate::batch::{Buffers, Chunks, Opening, Piece, Pipeline};
-use crate::glyphs::{Bitmap, Glyph, GlyphMill};
-use crate::machine::{Machine, Recycler};
+use crate::batch::{Buffers, Chunks, Opening, Pipeline, SolvedChunk};
+use crate::glyphs::{Bitmap, Glyph, GlyphSolver};
+use crate::parallel::{Executor, Pool};
 use crate::problem::Task;
-use crate::words::{Match, WordMill};
+use crate::words::{Match, WordSolver};
 use crate::{Absent, Error, Format, Input, Note, Problem, SimdLevel};
 
 /// JSON can be twenty times the size of its input, so its chunks are smaller.
@@ -62,9 +62,9 @@ pub(crate) enum Caller {
 /// number of threads may share it.
 pub struct Solver {
     pub(crate) options: Options,
-    pub(crate) machine: Machine,
-    words: Recycler<WordMill>,
-    glyphs: Recycler<GlyphMill>,
+    pub(crate) executor: Executor,
+    words: Pool<WordSolver>,
+    glyphs: Pool<GlyphSolver>,
     buffers: Buffers,
 }
 
@@ -77,12 +77,12 @@ impl Default for Solver {
 impl Solver {
     /// Fails if the CPU lacks the vector level asked for, or for over 1,024 threads.
     pub fn new(options: Options) -> Result<Self, Error> {
-        let machine = Machine::new(options.threads, options.simd)?;
+        let executor = Executor::new(options.threads, options.simd)?;
         Ok(Self {
             options,
-            machine,
-            words: Recycler::default(),
-            glyphs: Recycler::default(),
+            executor,
+            words: Pool::default(),
+            glyphs: Pool::default(),
             buffers: Buffers::default(),
         })
     }
@@ -110,12 +110,12 @@ impl Solver {
         rows: &[impl AsRef<[u8]>],
         words: &[impl AsRef<[u8]>],
     ) -> Result<Vec<Option<Match>>, Error> {
-        self.words.with(|mill| mill.find(&self.machine, rows, words))
+        self.words.with(|mill| mill.find(&self.executor, rows, words))
     }
 
     /// Lists the shapes in an image, ordered by the top and then the left of their boxes.
     pub fn find_glyphs(&self, bitmap: &Bitmap) -> Vec<Glyph> {
-        self.glyphs.with(|mill| mill.find(&self.machine, bitmap))
+        self.glyphs.with(|mill| mill.find(&self.executor, bitmap))
     }
 
     pub(crate) fn run(
@@ -123,7 +123,7 @@ impl Solver {
         mut input: Input<'_>,
         task: Task,
         caller: Caller,
-        sink: &mut dyn FnMut(Piece<'_>) -> Result<ControlFlow<()>, Error>,
+        sink: &mut dyn FnMut(SolvedChunk<'_>) -> Result<ControlFlow<()>, Error>,
     ) -> Result<Summary, Error> {
         let (name, strict) = (std::mem::take(&mut input.name), task == Task::Validate);
         let json_label = matches!(task, Task::Solve(Format::Jsonl, _)).then(|| match caller {
@@ -150,11 +150,11 @@ impl Solver {
             .or(opening.problem.framing().label)
             .filter(|_| !strict)
             .map(str::as_bytes);
-        let Self { machine, buffers, .. } = self;
+        let Self { executor, buffers, .. } = self;
         match opening.problem {
-            Problem::Words => Pipeline { machine, mills: &self.words, buffers, task, label }
+            Problem::Words => Pipeline { executor, mills: &self.words, buffers, task, label }
                 .run(chunks, opening, sink),
-            Problem::Glyphs => Pipeline { machine, mills: &self.glyphs, buffers, task, label }
+            Problem::Glyphs => Pipeline { executor, mills: &self.glyphs, buffers, task, label }
                 .run(chunks, opening, sink),
         }
     }

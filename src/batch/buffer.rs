@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io;
 use std::ops::Deref;
 
-use crate::machine::make_room;
+use crate::os::make_room;
 
 #[derive(Default)]
 pub(crate) struct Buffer<'a> {

@@ -4,7 +4,7 @@ use std::io;
 
 use super::carry::Carry;
 use super::chunks::{Chunk, Cut};
-use crate::problem::Sheet;
+use crate::problem::ChunkResult;
 use crate::text::{Count, Fault, Stop, count_lines, excerpt, line_start};
 use crate::{Error, InputError, Note, NoteKind};
 
@@ -58,7 +58,7 @@ impl Ledger {
     }
 
     /// Whether a sheet that was filled without knowing the quota would be the same with it.
-    pub fn allows(&self, sheet: &Sheet) -> bool {
+    pub fn allows(&self, sheet: &ChunkResult) -> bool {
         let quota = self.quota();
         sheet.cases < quota || (sheet.cases == quota && quota > 0 && sheet.stop.is_none())
     }
@@ -67,7 +67,7 @@ impl Ledger {
     pub fn enter(
         &mut self,
         chunk: &mut Chunk<'_>,
-        sheet: &mut Sheet,
+        sheet: &mut ChunkResult,
         kind: NoteKind,
     ) -> Result<(), Error> {
         if sheet.noted > 0 {

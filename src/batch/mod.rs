@@ -23,4 +23,4 @@ pub(crate) use chunks::Chunks;
 pub use input::Input;
 pub(crate) use numbering::frame_answers;
 pub(crate) use opening::Opening;
-pub(crate) use pipeline::{Buffers, Piece, Pipeline};
+pub(crate) use pipeline::{Buffers, Pipeline, SolvedChunk};

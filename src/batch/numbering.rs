@@ -1,7 +1,7 @@
 //! Writes case numbers into answers, once the number of a chunk's first case is known.
 
-use crate::machine::block;
 use crate::problem::Framing;
+use crate::simd::block;
 use crate::text::{push_number, push_prefix};
 
 /// Turns the bare answers of the cases from `first` on, counted from 0, into the judge's text.

@@ -8,8 +8,8 @@ use super::chunks::{Chunk, Chunks, Cut};
 use super::ledger::Ledger;
 use super::numbering::number;
 use super::{Opening, strips};
-use crate::machine::{Machine, Ordered, Recycler};
-use crate::problem::{Head, Mill, Sheet, Task};
+use crate::parallel::{Context, Executor, Ordered, Pool};
+use crate::problem::{CaseSolver, ChunkResult, Head, Task};
 use crate::text::{Cursor, Parsed, Stop};
 use crate::{Error, Problem, Summary};
 
@@ -21,7 +21,7 @@ const BYTES_PER_THREAD: usize = 16 << 20;
     not(feature = "cli"),
     expect(dead_code, reason = "only the command looks past `output`")
 )]
-pub(crate) struct Piece<'a> {
+pub(crate) struct SolvedChunk<'a> {
     pub problem: Problem,
     /// Lacks the rows that were solved in strips.
     pub input: &'a [u8],
@@ -34,8 +34,8 @@ pub(crate) struct Piece<'a> {
 }
 
 pub(crate) struct Pipeline<'a, M> {
-    pub machine: &'a Machine,
-    pub mills: &'a Recycler<M>,
+    pub executor: &'a Executor,
+    pub mills: &'a Pool<M>,
     pub buffers: &'a Buffers,
     pub task: Task,
     /// What goes before the case number on each line, if lines are numbered.
@@ -46,29 +46,29 @@ pub(crate) struct Pipeline<'a, M> {
 /// the two apart stops every buffer from growing to that size.
 #[derive(Default)]
 pub(crate) struct Buffers {
-    bare: Recycler<Vec<u8>>,
-    numbered: Recycler<Vec<u8>>,
+    bare: Pool<Vec<u8>>,
+    numbered: Pool<Vec<u8>>,
 }
 
 /// A chunk that the ledger has placed.
 struct Placed<'a> {
     chunk: Chunk<'a>,
-    sheet: Sheet,
+    sheet: ChunkResult,
     cases: Range<u64>,
     answers: Range<u64>,
 }
 
-impl<M: Mill> Pipeline<'_, M> {
+impl<M: CaseSolver> Pipeline<'_, M> {
     /// Feeds `sink` until the input ends, a fault is met, or the sink has had enough.
     pub fn run<'a>(
         &self,
         mut chunks: Chunks<'a>,
         opening: Opening<'a>,
-        sink: &mut dyn FnMut(Piece<'_>) -> Result<ControlFlow<()>, Error>,
+        sink: &mut dyn FnMut(SolvedChunk<'_>) -> Result<ControlFlow<()>, Error>,
     ) -> Result<Summary, Error> {
         let Opening { mut ledger, rest, .. } = opening;
         let in_strips = chunks.in_strips;
-        self.machine.scope(rest.cut != Cut::End, |crew| {
+        self.executor.scope(rest.cut != Cut::End, |crew| {
             let (mut solving, mut numbering) = (Ordered::new(crew), Ordered::new(crew));
             let (mut next, mut under_way) = (Ok(rest), 0);
             let mut head = None;
@@ -85,7 +85,7 @@ impl<M: Mill> Pipeline<'_, M> {
                     });
                 });
                 let drain = matches!(cut, Cut::Stall | Cut::End);
-                let must_wait = |bytes| drain || bytes > BYTES_PER_THREAD * self.machine.threads();
+                let must_wait = |bytes| drain || bytes > BYTES_PER_THREAD * self.executor.threads();
 
                 // A fault is held back until the answers before it are out.
                 let mut outcome = Ok(());
@@ -139,15 +139,16 @@ impl<M: Mill> Pipeline<'_, M> {
         ledger: &mut Ledger,
         head: &mut Option<Head<M::Strip>>,
         chunk: &mut Chunk<'_>,
-        (guess, strip): (Sheet, Option<M::Strip>),
-    ) -> Result<Option<Sheet>, Error> {
+        (guess, strip): (ChunkResult, Option<M::Strip>),
+    ) -> Result<Option<ChunkResult>, Error> {
         if !ledger.is_carrying() && ledger.allows(&guess) {
             return Ok(Some(guess));
         }
         self.buffers.bare.give(guess.text);
         let absorbed = strips::rows_of(chunk).zip(strip).and_then(|strip| {
-            self.mills
-                .with(|mill| strips::absorb((self.machine, mill), (&mut ledger.carry, head), strip))
+            self.mills.with(|mill| {
+                strips::absorb((self.executor, mill), (&mut ledger.carry, head), strip)
+            })
         });
         if absorbed.is_some() || !ledger.join(chunk)? {
             return Ok(None);
@@ -159,18 +160,18 @@ impl<M: Mill> Pipeline<'_, M> {
 
     fn strip(&self, chunk: &Chunk<'_>) -> Option<M::Strip> {
         let rows = strips::rows_of(chunk)?;
-        self.mills.with(|mill| strips::reduce(self.machine, mill, rows))
+        self.mills.with(|mill| strips::reduce(self.executor, mill, rows))
     }
 
     /// Solves up to `quota` cases of a chunk, the first of which goes on from `head`.
-    fn fill(&self, chunk: &Chunk<'_>, quota: u64, head: Option<&Head<M::Strip>>) -> Sheet {
-        let mut sheet = Sheet { text: emptied(&self.buffers.bare), ..Sheet::default() };
+    fn fill(&self, chunk: &Chunk<'_>, quota: u64, head: Option<&Head<M::Strip>>) -> ChunkResult {
+        let mut sheet = ChunkResult { text: emptied(&self.buffers.bare), ..ChunkResult::default() };
         let mut cursor =
             Cursor::new(&chunk.text, chunk.cut == Cut::End, self.task == Task::Validate);
         cursor.rows_before = head.map_or(0, |head| head.rows_before);
         let head = head.map(|head| &head.strip);
         sheet.stop = self.mills.with(|mill| {
-            dispatch!(self.machine.level, simd => self.grind_all(simd, mill, quota, head, &mut cursor, &mut sheet)).err()
+            dispatch!(self.executor.level, simd => self.solve_cases(simd, mill, quota, head, &mut cursor, &mut sheet)).err()
         });
         let size = (chunk.text.len() - sheet.consumed) as u64;
         if let (Some(Stop::NeedMore), Err(too_large)) =
@@ -182,14 +183,14 @@ impl<M: Mill> Pipeline<'_, M> {
     }
 
     #[inline(always)]
-    fn grind_all<S: Simd>(
+    fn solve_cases<S: Simd>(
         &self,
         simd: S,
         mill: &mut M,
         mut quota: u64,
         mut head: Option<&M::Strip>,
         cursor: &mut Cursor<'_>,
-        sheet: &mut Sheet,
+        sheet: &mut ChunkResult,
     ) -> Parsed<()> {
         loop {
             cursor.skip_blank_lines();
@@ -201,7 +202,13 @@ impl<M: Mill> Pipeline<'_, M> {
                 cursor.start_line();
                 return Err(cursor.unexpected("the end of the input after the last case"));
             }
-            if mill.grind((simd, self.machine), self.task, head.take(), cursor, sheet)? {
+            if mill.solve_case(
+                Context { simd, executor: self.executor },
+                self.task,
+                head.take(),
+                cursor,
+                sheet,
+            )? {
                 sheet.cases += 1;
             } else {
                 (sheet.saw_terminator, quota) = (true, sheet.cases);
@@ -216,9 +223,9 @@ impl<M: Mill> Pipeline<'_, M> {
         placed
     }
 
-    fn piece<'a>(&self, placed: &'a Placed<'_>) -> Piece<'a> {
+    fn piece<'a>(&self, placed: &'a Placed<'_>) -> SolvedChunk<'a> {
         let opens_file = self.label.is_none() && placed.cases.start == 0;
-        Piece {
+        SolvedChunk {
             problem: M::PROBLEM,
             input: &placed.chunk.text[..placed.sheet.consumed],
             output: placed.sheet.text.get(usize::from(opens_file)..).unwrap_or_default(),
@@ -228,12 +235,12 @@ impl<M: Mill> Pipeline<'_, M> {
         }
     }
 
-    fn final_buffers(&self) -> &Recycler<Vec<u8>> {
+    fn final_buffers(&self) -> &Pool<Vec<u8>> {
         if self.label.is_some() { &self.buffers.numbered } else { &self.buffers.bare }
     }
 }
 
-fn emptied(buffers: &Recycler<Vec<u8>>) -> Vec<u8> {
+fn emptied(buffers: &Pool<Vec<u8>>) -> Vec<u8> {
     let mut buffer = buffers.take();
     buffer.clear();
     buffer

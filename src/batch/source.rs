@@ -7,7 +7,7 @@ use std::io::{self, Read};
 use memmap2::Mmap;
 
 use super::buffer::Buffer;
-use crate::machine::{is_idle, make_room, widen_pipe};
+use crate::os::{is_idle, make_room, widen_pipe};
 
 /// Pages are released in large steps, because each release interrupts every core.
 const RELEASE_BYTES: usize = 8 << 20;

@@ -8,8 +8,8 @@ use fearless_simd::dispatch;
 
 use super::carry::Carry;
 use super::chunks::{Chunk, Cut, Promise};
-use crate::machine::Machine;
-use crate::problem::{Head, Mill};
+use crate::parallel::{Context, Executor};
+use crate::problem::{CaseSolver, Head};
 use crate::text::Rows;
 
 /// With fewer rows to a chunk, the seams between chunks would be too much of the work.
@@ -22,13 +22,17 @@ pub(super) fn rows_of<'a>(chunk: &'a Chunk<'_>) -> Option<Rows<'a>> {
         .filter(|rows| rows.rows >= FEWEST_ROWS)
 }
 
-pub(super) fn reduce<M: Mill>(machine: &Machine, mill: &mut M, rows: Rows<'_>) -> Option<M::Strip> {
-    dispatch!(machine.level, simd => mill.strip((simd, machine), rows))
+pub(super) fn reduce<M: CaseSolver>(
+    executor: &Executor,
+    mill: &mut M,
+    rows: Rows<'_>,
+) -> Option<M::Strip> {
+    dispatch!(executor.level, simd => mill.strip(Context { simd, executor }, rows))
 }
 
 /// Adds `rows` and their `strip` to the carried case, or changes nothing and returns `None`.
-pub(super) fn absorb<M: Mill>(
-    (machine, mill): (&Machine, &mut M),
+pub(super) fn absorb<M: CaseSolver>(
+    (executor, mill): (&Executor, &mut M),
     (carry, head): (&mut Carry, &mut Option<Head<M::Strip>>),
     (rows, strip): (Rows<'_>, M::Strip),
 ) -> Option<()> {
@@ -40,7 +44,7 @@ pub(super) fn absorb<M: Mill>(
     let bridge = Rows::filling(&bridge).filter(|bridge| bridge.cols == rows.cols)?;
     let dropped = (bridge.rows - 1) + (rows.rows - 1);
     let rows_before = head.as_ref().map_or(0, |head| head.rows_before) + dropped;
-    let bridge = (rows_before < promise.rows).then(|| reduce(machine, mill, bridge))??;
+    let bridge = (rows_before < promise.rows).then(|| reduce(executor, mill, bridge))??;
 
     let mut strip = mill.join(bridge, strip);
     if let Some(head) = head.take() {

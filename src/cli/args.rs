@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::hash::{BuildHasher, RandomState};
 use std::num::NonZero;
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -148,14 +147,5 @@ pub(super) fn duration(text: &str) -> Result<Duration, String> {
     {
         Ok(time) if !time.is_zero() => Ok(time),
         _ => Err("expected a time above zero, such as 500ms, 2s or 10m".into()),
-    }
-}
-
-/// `N`, or `A-B` with both ends included.
-pub(super) fn range(text: &str) -> Result<RangeInclusive<usize>, String> {
-    let (least, most) = text.split_once('-').or(text.split_once("..")).unwrap_or((text, text));
-    match (least.parse(), most.parse()) {
-        (Ok(least), Ok(most)) => Ok(least..=most),
-        _ => Err("expected a number, or a range such as 3-15".into()),
     }
 }

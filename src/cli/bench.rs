@@ -7,13 +7,14 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::args::{self, SolverFlags};
+use super::console::{self, BAD, GOOD};
 use super::output::Output;
-use super::report::{self, BAD, GOOD, Table};
 use crate::generate::{Generator, Overrides, Profile};
 use crate::judge::Limits;
 use crate::judge::bench::{Bench, Disqualified, Record, Setup, Timing};
 use crate::judge::runner::{Program, Runner};
 use crate::judge::test_set::answer_to;
+use crate::report::Table;
 use crate::text::{Count, printable};
 use crate::{Input, SimdLevel, Solver};
 
@@ -63,14 +64,14 @@ pub(super) fn run(args: Args) -> Result<u8> {
     let json =
         args.json.as_deref().map(|path| Output::create(Some(path), &args.workloads)).transpose()?;
     let is_quiet = json.as_ref().is_some_and(Output::is_stdout);
-    let say = |text: String| if is_quiet { Ok(()) } else { report::say(text) };
+    let say = |text: String| if is_quiet { Ok(()) } else { console::say(text) };
     let solver = Solver::new(args.solver.options())?;
     let simd =
         args.solver.simd.or(SimdLevel::available().last()).unwrap_or(SimdLevel::Scalar).to_string();
     let mut record = Record::new(Setup {
         cpu: cpu_name(),
         simd,
-        threads: solver.machine.threads(),
+        threads: solver.executor.threads(),
         seed: args.seed,
     });
     say(describe(&record.setup))?;
@@ -90,7 +91,7 @@ pub(super) fn run(args: Args) -> Result<u8> {
     for workload in &args.workloads {
         let (input, answer) = match profile_of(workload) {
             Some(profile) => {
-                report::status(format_args!("making {} and its answers", profile.name));
+                console::status(format_args!("making {} and its answers", profile.name));
                 let generator = Generator::new(profile, args.seed, &Overrides::default())?;
                 let cases =
                     if profile.is_legal() { generator.cases_for_size(args.size) } else { 1 };
@@ -102,7 +103,7 @@ pub(super) fn run(args: Args) -> Result<u8> {
         };
         let timings = match bench.measure(&workload.to_string_lossy(), &input, answer.as_deref()) {
             Err(wrong) if wrong.is::<Disqualified>() => {
-                report::fault("error", &wrong);
+                console::fault("error", &wrong);
                 return Ok(1);
             }
             timings => timings?,
@@ -122,7 +123,10 @@ pub(super) fn run(args: Args) -> Result<u8> {
 
 /// The hidden `read` command: all that `solve` does to get at the bytes, and nothing more.
 pub(super) fn read(flags: &SolverFlags) -> Result<u8> {
-    report::say(crate::batch::checksum(&Solver::new(flags.options())?.machine, Input::stdin()?)?)?;
+    console::say(crate::batch::checksum(
+        &Solver::new(flags.options())?.executor,
+        Input::stdin()?,
+    )?)?;
     Ok(0)
 }
 
@@ -174,7 +178,7 @@ fn table(timings: &[Timing]) -> Table {
 /// The comparison as text, and whether anything is slower.
 fn compare(record: &Record, baseline: &Record) -> Result<(String, bool)> {
     if record.setup != baseline.setup {
-        report::note(format_args!("the baseline was measured with {}", describe(&baseline.setup)));
+        console::note(format_args!("the baseline was measured with {}", describe(&baseline.setup)));
     }
     let (mut text, mut any_slower) = (String::new(), false);
     for now in record.results.iter().filter(|timing| timing.program != READER) {
@@ -184,7 +188,7 @@ fn compare(record: &Record, baseline: &Record) -> Result<(String, bool)> {
             .iter()
             .find(|timing| (&timing.workload, &timing.program) == (&now.workload, &now.program))
         else {
-            report::note(format_args!("the baseline has no result for {name}"));
+            console::note(format_args!("the baseline has no result for {name}"));
             continue;
         };
         let (change, noise) = now.change_since(before);

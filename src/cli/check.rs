@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::args::{Protocol, SolverFlags, is_standard, open};
+use super::console::{self, BAD, GOOD};
 use super::output::Output;
-use super::report::{self, BAD, GOOD};
 use crate::Solver;
 use crate::judge::check::{Text, check};
 use crate::judge::{Failure, Verdict};
@@ -36,9 +36,9 @@ pub(super) fn run(args: Args) -> Result<u8> {
             let failure = judge(&args, &args.output, args.answer.as_deref())?;
             match &failure {
                 Some(Failure { verdict, reason }) => {
-                    report::say(format_args!("{BAD}{verdict}{BAD:#}: {reason}"))?
+                    console::say(format_args!("{BAD}{verdict}{BAD:#}: {reason}"))?
                 }
-                None => report::say(format_args!("{GOOD}{}{GOOD:#}", Verdict::Accepted))?,
+                None => console::say(format_args!("{GOOD}{}{GOOD:#}", Verdict::Accepted))?,
             }
             Ok(failure.is_some().into())
         }
@@ -55,11 +55,11 @@ pub(super) fn run(args: Args) -> Result<u8> {
         Some(Protocol::Testlib) => {
             // Here exit status 2 is a verdict, so faults get 3.
             let Ok(failure) = judge(&args, &args.output, args.answer.as_deref())
-                .map_err(|fault| report::fault("error", &fault))
+                .map_err(|fault| console::fault("error", &fault))
             else {
                 return Ok(3);
             };
-            report::tell(summary(&failure));
+            console::tell(summary(&failure));
             Ok(failure
                 .map_or(0, |failure| if failure.verdict == Verdict::Presentation { 2 } else { 1 }))
         }

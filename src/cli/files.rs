@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use super::args::{is_standard, open};
-use super::report::Progress;
+use super::console::Progress;
 use crate::problem::Task;
 use crate::solver::Caller;
 use crate::{Error, Input, Options, Solver, Summary};
@@ -58,7 +58,7 @@ pub(super) fn run(
         rest.split_off(..rest.len().min(files_per_job.get())).filter(|paths| !paths.is_empty())
     });
     let job = |paths| (paths, run_small(&alone, task, paths));
-    solver.machine.stream(jobs, job, |(paths, results)| {
+    solver.executor.stream(jobs, job, |(paths, results)| {
         // Later files are likely to be of the same size.
         if let Some(largest) = results.iter().flatten().map(|file| file.size).max() {
             files_per_job.set((SMALL_FILE / largest.max(1)).min(MOST_FILES_PER_JOB) as usize);

@@ -2,15 +2,15 @@
 
 use std::io::{self, Write};
 use std::num::NonZero;
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::ArgGroup;
 
 use super::args::{self, fresh_seed};
+use super::console::{self, Progress};
 use super::output::{NO_INPUTS, Output};
-use super::report::{self, Progress};
+use super::shape::ShapeFlags;
 use crate::Problem;
 use crate::generate::{Generator, Overrides, Profile};
 use crate::text::printable;
@@ -28,10 +28,10 @@ pub(super) struct Args {
     /// The kind of case to make
     profile: Option<Profile>,
     /// Describe the profiles
-    #[arg(long)]
+    #[arg(long, conflicts_with = "shape")]
     list: bool,
     /// Write a Kattis-style test set into this folder
-    #[arg(long, value_name = "DIR", requires = "problem")]
+    #[arg(long, value_name = "DIR", requires = "problem", conflicts_with = "shape")]
     suite: Option<PathBuf>,
     /// The problem of the test set
     #[arg(long, conflicts_with_all = ["profile", "list"])]
@@ -54,21 +54,8 @@ pub(super) struct Args {
     /// Write the answers here; they never come from the fast solver
     #[arg(long, value_name = "FILE", group = "shaping")]
     answers: Option<PathBuf>,
-    /// Rows in a case: a number, or a range such as 10-50
-    #[arg(long, value_name = "RANGE", value_parser = args::range, group = "shaping")]
-    rows: Option<RangeInclusive<usize>>,
-    /// Letters or hex digits in a row
-    #[arg(long, value_name = "RANGE", value_parser = args::range, group = "shaping")]
-    cols: Option<RangeInclusive<usize>>,
-    /// Words in a case
-    #[arg(long, value_name = "RANGE", value_parser = args::range, group = "shaping")]
-    words: Option<RangeInclusive<usize>>,
-    /// Letters in a word
-    #[arg(long, value_name = "RANGE", value_parser = args::range, group = "shaping")]
-    word_length: Option<RangeInclusive<usize>>,
-    /// How many letters a grid draws from, 1 to 26
-    #[arg(long, value_name = "N", group = "shaping")]
-    alphabet: Option<usize>,
+    #[command(flatten)]
+    shape: ShapeFlags,
     /// Threads to use [default: one for each core]
     #[arg(long, short = 'j', value_name = "N")]
     threads: Option<NonZero<usize>>,
@@ -76,17 +63,9 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<u8> {
     let seed = args.seed.unwrap_or_else(fresh_seed);
-    let announce_seed = || args.seed.is_none().then(|| report::tell(format_args!("seed {seed}")));
+    let announce_seed = || args.seed.is_none().then(|| console::tell(format_args!("seed {seed}")));
     if let Some(profile) = &args.profile {
-        let Args { rows, cols, words, word_length, alphabet, .. } = &args;
-        let overrides = Overrides {
-            rows: rows.clone(),
-            cols: cols.clone(),
-            words: words.clone(),
-            word_length: word_length.clone(),
-            alphabet: *alphabet,
-        };
-        let generator = Generator::new(profile, seed, &overrides)?.threads(args.threads);
+        let generator = Generator::new(profile, seed, &args.shape.single()?)?.threads(args.threads);
         announce_seed();
         write_file(&args, profile, &generator)?;
     } else if let (Some(folder), Some(problem)) = (&args.suite, args.problem) {
@@ -94,7 +73,7 @@ pub(super) fn run(args: Args) -> Result<u8> {
         write_suite(folder, problem, seed)?;
     } else {
         Profile::ALL.iter().try_for_each(|profile| {
-            report::say(format_args!("{:22} {}", profile.name, profile.about))
+            console::say(format_args!("{:22} {}", profile.name, profile.about))
         })?;
     }
     Ok(0)
@@ -173,7 +152,7 @@ fn write_suite(folder: &Path, problem: Problem, seed: u64) -> Result<()> {
             write("sample", "01-tiny", generator, 0..2)?;
         }
     }
-    Ok(report::say(format_args!(
+    Ok(console::say(format_args!(
         "wrote {} tests to {}",
         tests.len() + 1,
         printable(&folder.display().to_string())

@@ -3,11 +3,12 @@
 mod args;
 mod bench;
 mod check;
+mod console;
 mod files;
 mod generate;
 mod manual;
 mod output;
-mod report;
+mod shape;
 mod show;
 mod signals;
 mod solve;
@@ -110,7 +111,7 @@ pub fn main() -> ExitCode {
     ExitCode::from(status.unwrap_or_else(|fault| match fault.downcast_ref() {
         Some(Error::Write(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => 0,
         _ => {
-            report::fault("error", &fault);
+            console::fault("error", &fault);
             2
         }
     }))

@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 
 use super::args::is_standard;
 use super::signals::RemoveOnSignal;
-use crate::machine::widen_pipe;
+use crate::os::widen_pipe;
 
 const STDOUT: &str = "standard output";
 

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::args::{SolverFlags, display_name, open};
+use super::console;
 use super::output::Output;
-use super::report;
 use crate::Solver;
 use crate::draw::terminal::Terminal;
 use crate::draw::{IMAGE_ROOM, png, svg};
-use crate::judge::subject::{cases_in, find_in};
+use crate::judge::scan::{cases_in, find_in};
 use crate::text::{Count, plural};
 
 #[derive(clap::Args)]
@@ -67,7 +67,7 @@ pub(super) fn run(args: Args) -> Result<u8> {
     match output {
         Some(output) if is_png => output.finish_with(&png::render(&picture)?)?,
         Some(output) => output.finish_with(svg::render(&picture).as_bytes())?,
-        None => report::say(terminal.render(&picture))?,
+        None => console::say(terminal.render(&picture))?,
     }
     Ok(0)
 }

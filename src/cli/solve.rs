@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::args::{SolverFlags, display_name, or_stdin};
+use super::console;
 use super::files::{self, Listener};
 use super::output::Output;
-use super::report;
 use crate::problem::Task;
 use crate::{Absent, Error, Format, Solver, Summary};
 
@@ -55,7 +55,7 @@ impl Listener for Output {
         outcome?
             .notes
             .iter()
-            .for_each(|note| report::note(format_args!("{}: {note}", display_name(path))));
+            .for_each(|note| console::note(format_args!("{}: {note}", display_name(path))));
         Ok(())
     }
 }

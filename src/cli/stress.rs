@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 
 use super::args::{self, LimitFlags, fresh_seed};
+use super::console::{self, BAD, GOOD, Progress};
 use super::output::Output;
-use super::report::{self, BAD, GOOD, Progress};
 use crate::draw::terminal::Terminal;
 use crate::judge::runner::{Program, Runners};
+use crate::judge::scan::read_all;
 use crate::judge::stress::{Finding, Plan, Trial};
-use crate::judge::subject::{Case, answer_of, input_of, read_all};
+use crate::judge::subject::{Case, answer_of, input_of};
 use crate::judge::{Failure, Shard};
 use crate::text::{Count, plural, printable};
 use crate::{Options, Problem, Solver};
@@ -74,7 +75,7 @@ pub(super) fn run(args: Args) -> Result<u8> {
         time: args.time,
         rounds: args.rounds,
     };
-    report::say(format_args!("seed {}", plan.seed))?;
+    console::say(format_args!("seed {}", plan.seed))?;
 
     let (started, mut passed, mut progress) = (Instant::now(), 0, Progress::items(None));
     let finding = trial.hunt(&plan, |cases| {
@@ -85,7 +86,7 @@ pub(super) fn run(args: Args) -> Result<u8> {
     let (cases, seconds) = (plural(passed, "case"), started.elapsed().as_secs_f64());
     let Some(finding) = finding else {
         ensure!(passed > 0, "no case was finished in {seconds:.1} s; allow more --time");
-        report::say(format_args!(
+        console::say(format_args!(
             "{GOOD}passed{GOOD:#} {cases} in {seconds:.1} s, {} a second",
             Count((passed as f64 / seconds) as u64)
         ))?;
@@ -93,7 +94,7 @@ pub(super) fn run(args: Args) -> Result<u8> {
     };
 
     let Finding { round, profile, .. } = *finding;
-    report::say(format_args!(
+    console::say(format_args!(
         "{BAD}{}{BAD:#} in round {round} ({profile}) after {seconds:.1} s; shrinking",
         finding.failure.verdict
     ))?;
@@ -112,7 +113,7 @@ pub(super) fn run(args: Args) -> Result<u8> {
         format!("--run={}", args.run.name),
     ];
     let replay = shell_words::join(replay.into_iter().chain(args.limits.to_flags()));
-    report::say(format_args!("\nreplay with:\n  {}", printable(&replay)))?;
+    console::say(format_args!("\nreplay with:\n  {}", printable(&replay)))?;
     Ok(1)
 }
 
@@ -124,15 +125,15 @@ fn describe(
     let (input, terminal) = (input_of(trial.problem, cases), Terminal::stdout());
     let size =
         format!("{}, {}", plural(cases.len() as u64, "case"), plural(input.len() as u64, "byte"));
-    report::say(format_args!("\nsmallest input found ({size})"))?;
+    console::say(format_args!("\nsmallest input found ({size})"))?;
     if input.len() <= LONGEST_SHOWN {
-        report::say(String::from_utf8_lossy(&input))?;
+        console::say(String::from_utf8_lossy(&input))?;
     }
     // Read back, so that the picture has the padding that the text has.
     for case in read_all(trial.solver, &input)?.iter().take(3) {
-        report::say(terminal.render(&case.picture(trial.solver, terminal.room())) + "\n")?;
+        console::say(terminal.render(&case.picture(trial.solver, terminal.room())) + "\n")?;
     }
-    Ok(report::say(format_args!("{BAD}{verdict}{BAD:#}: {reason}"))?)
+    Ok(console::say(format_args!("{BAD}{verdict}{BAD:#}: {reason}"))?)
 }
 
 /// Returns the input's path.

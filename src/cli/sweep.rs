@@ -9,11 +9,12 @@ use anyhow::{Result, bail, ensure};
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::args::LimitFlags;
+use super::console::{self, BAD, GOOD, Progress};
 use super::output::Output;
-use super::report::{self, BAD, GOOD, Progress, Table};
 use crate::judge::runner::Program;
 use crate::judge::sweep::{Entry, sweep};
 use crate::judge::{Shard, Verdict, test_set};
+use crate::report::Table;
 use crate::text::{plural, printable};
 use crate::{Options, Solver};
 
@@ -90,11 +91,11 @@ pub(super) fn run(args: Args) -> Result<u8> {
             Vec::from_iter(report.results.iter().skip(index).step_by(programs.len()))
         }));
     if !json.iter().chain(&junit).any(Output::is_stdout) {
-        report::say(table(&programs, &report.results))?;
+        console::say(table(&programs, &report.results))?;
         programs
             .iter()
             .zip(&by_program)
-            .try_for_each(|(program, entries)| report::say(summary(program, entries)))?;
+            .try_for_each(|(program, entries)| console::say(summary(program, entries)))?;
     }
     json.map(|json| json.finish_with((serde_json::to_string_pretty(&report)? + "\n").as_bytes()))
         .transpose()?;

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::args::{Protocol, SolverFlags, display_name, or_stdin};
+use super::console;
 use super::files::{self, Listener};
-use super::report;
 use crate::problem::Task;
 use crate::text::plural;
 use crate::{Error, Solver, Summary};
@@ -52,14 +52,14 @@ impl Listener for Verdicts {
 
     fn outcome(&mut self, path: &Path, outcome: Result<Summary, Error>) -> Result<(), Error> {
         match outcome {
-            Ok(Summary { problem, cases, .. }) => report::say(format_args!(
+            Ok(Summary { problem, cases, .. }) => console::say(format_args!(
                 "{}: valid {problem} input, {}",
                 display_name(path),
                 plural(cases, "case")
             )),
             Err(breach @ Error::Input(_)) => {
                 self.all_valid = false;
-                report::fault("invalid", &breach.into());
+                console::fault("invalid", &breach.into());
                 Ok(())
             }
             Err(fault) => Err(fault),

@@ -3,8 +3,10 @@
 //! The bytes that a profile and a seed give are a stored format: `tests/generate.rs` pins them.
 //! Add a profile instead of changing one.
 
+mod glyphs;
 mod profiles;
 mod random;
+mod words;
 
 use std::io::{self, Write};
 use std::num::NonZero;
@@ -13,9 +15,9 @@ use std::ops::{Range, RangeInclusive};
 pub use profiles::Profile;
 pub(crate) use random::Random;
 
-use crate::machine::{Machine, Recycler};
+use crate::parallel::{Executor, Pool};
 use crate::text::{Count, MAX_CASE_BYTES, MAX_SIDE};
-use crate::{Error, Problem, batch, glyphs, words};
+use crate::{Error, Problem, batch};
 
 const BYTES_PER_JOB: u64 = 2 << 20;
 /// Larger cases are made one at a time, to bound memory.
@@ -40,8 +42,8 @@ pub struct Overrides {
 /// One kind of case. A profile takes its recipes in turn.
 #[derive(Clone)]
 enum Recipe {
-    Words(words::generate::Recipe),
-    Glyphs(glyphs::generate::Recipe),
+    Words(words::Recipe),
+    Glyphs(glyphs::Recipe),
 }
 
 impl Recipe {
@@ -127,12 +129,12 @@ impl Generator {
     ) -> Result<(), Error> {
         let framing = self.problem.framing();
         let most_bytes = self.recipes.iter().map(Recipe::most_bytes).max().unwrap_or(1);
-        let machine = Machine::new(
+        let executor = Executor::new(
             if most_bytes > LARGEST_PARALLEL_CASE { NonZero::new(1) } else { self.threads },
             None,
         )?;
         let (per_job, with_answers) = ((BYTES_PER_JOB / most_bytes).max(1), answers.is_some());
-        let buffers = Recycler::<Vec<u8>>::default();
+        let buffers = Pool::<Vec<u8>>::default();
         let make = |first: u64| {
             let (mut text, mut answer) = (buffers.take(), Vec::new());
             text.clear();
@@ -143,7 +145,7 @@ impl Generator {
         };
         let mut pending = framing.opening(cases.end.saturating_sub(cases.start)).into_bytes();
         let written =
-            machine.stream(cases.clone().step_by(per_job as usize), make, |(text, answer)| {
+            executor.stream(cases.clone().step_by(per_job as usize), make, |(text, answer)| {
                 write_blocks(&mut input, &mut pending, &text)?;
                 buffers.give(text);
                 answers.as_mut().map_or(Ok(()), |answers| answers.write_all(&answer))

@@ -1,10 +1,10 @@
 //! The named workloads.
 
 use super::Recipe;
+use super::glyphs::{Layout, Recipe as Glyphs, Shape};
+use super::words::{Pick, Recipe as Words};
 use crate::Problem;
-use crate::glyphs::generate::{Layout, Recipe as Glyphs, Shape};
 use crate::words::Direction;
-use crate::words::generate::{Pick, Recipe as Words};
 
 /// A named workload.
 #[derive(Clone, Copy)]

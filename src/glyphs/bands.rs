@@ -10,7 +10,7 @@ use super::fill::Graph;
 use super::glyph::Tally;
 use super::survey::{Image, Need, Shapes, Survey};
 use super::{Bounds, Glyph};
-use crate::machine::Machine;
+use crate::parallel::{Context, Executor};
 
 /// A band this large stays in cache from decoding to filling.
 const BAND_PIXELS: usize = 1 << 21;
@@ -32,7 +32,7 @@ impl Survey {
     #[inline(always)]
     pub(super) fn image<S: Simd>(
         &mut self,
-        (simd, machine): (S, &Machine),
+        Context { simd, executor }: Context<'_, S>,
         head: Option<&Band>,
         image: Image<'_>,
         with_bounds: bool,
@@ -53,7 +53,8 @@ impl Survey {
             (0..self.graph.holes.len())
                 .for_each(|shape| shapes.add(self.glyph(shape), with_bounds));
         } else {
-            let Some(mut whole) = self.reduce((simd, machine), image, with_bounds) else {
+            let Some(mut whole) = self.reduce(Context { simd, executor }, image, with_bounds)
+            else {
                 return false;
             };
             if let Some(head) = head {
@@ -70,13 +71,13 @@ impl Survey {
     /// The image as one band; `None` if its text is not tidy.
     pub(super) fn reduce<S: Simd>(
         &mut self,
-        (simd, machine): (S, &Machine),
+        Context { simd, executor }: Context<'_, S>,
         image: Image<'_>,
         with_bounds: bool,
     ) -> Option<Band> {
         let (height, width) = image.size();
         let rows = (BAND_PIXELS / width.max(64)).max(FEWEST_BAND_ROWS.min(height / 8)).max(1);
-        in_bands(simd, machine, self, image, rows, with_bounds)
+        in_bands(simd, executor, self, image, rows, with_bounds)
     }
 
     /// Sorts the shapes of the band just surveyed, which starts at row `top`.
@@ -155,7 +156,7 @@ impl Band {
 #[inline(never)]
 fn in_bands<S: Simd>(
     simd: S,
-    machine: &Machine,
+    executor: &Executor,
     survey: &mut Survey,
     image: Image<'_>,
     rows: usize,
@@ -172,7 +173,7 @@ fn in_bands<S: Simd>(
     };
     let join =
         |survey: &mut Survey, above: Band, below| above.join(below, &mut survey.graph, with_bounds);
-    machine.reduce(count, survey, band, join)
+    executor.reduce(count, survey, band, join)
 }
 
 #[cfg(test)]
@@ -183,7 +184,7 @@ mod tests {
 
     #[test]
     fn bands_of_any_height_join_up() {
-        let (machine, simd) = (Machine::new(None, None).unwrap(), fearless_simd::Fallback::new());
+        let (executor, simd) = (Executor::new(None, None).unwrap(), fearless_simd::Fallback::new());
         let mut survey = Survey::default();
         for index in 0..300 {
             let mut random = Random::new(1103, index);
@@ -196,7 +197,7 @@ mod tests {
             for (rows, with_bounds) in [(1, true), (2, false), (3, true), (7, false), (30, true)] {
                 let mut shapes = in_bands(
                     simd,
-                    &machine,
+                    &executor,
                     &mut survey,
                     Image::Packed(&bitmap),
                     rows,

@@ -6,15 +6,15 @@ use std::ops::Range;
 use bitvec::prelude::*;
 
 use crate::Error;
-use crate::machine::low_bits;
+use crate::simd::low_bits;
 use crate::text::MAX_SIDE;
 
 /// White pixels that follow every row. One keeps runs from wrapping; a frame needs two more.
 const MARGIN: usize = 3;
 /// Narrow rows are taken this many at a time, so that no branch depends on a tiny image's height.
-pub(super) const GROUP: usize = 16;
+pub(crate) const GROUP: usize = 16;
 /// Words after the last row that vector loops may read and write.
-pub(super) const SLACK: usize = GROUP;
+pub(crate) const SLACK: usize = GROUP;
 
 /// An image in which pixels are addressed as `(row, column)` from 0, and `true` is black.
 #[derive(Clone, Default)]
@@ -41,7 +41,7 @@ impl Bitmap {
     }
 
     /// [`Self::new`] for sizes that are known to be sound.
-    pub(super) fn white(height: usize, width: usize) -> Self {
+    pub(crate) fn white(height: usize, width: usize) -> Self {
         Self { bits: BitVec::from_vec(vec![0; word_count(height, width)]), height, width }
     }
 
@@ -73,7 +73,7 @@ impl Bitmap {
         self.bits.set(at, black);
     }
 
-    pub(super) fn fill(&mut self, row: usize, cols: Range<usize>, black: bool) {
+    pub(crate) fn fill(&mut self, row: usize, cols: Range<usize>, black: bool) {
         debug_assert!(cols.end <= self.width);
         let words = self.row_mut(row)[..cols.end.div_ceil(64)].iter_mut();
         for (index, word) in words.enumerate().skip(cols.start / 64) {
@@ -86,7 +86,7 @@ impl Bitmap {
     /// Takes a new size, keeping the memory. The caller must then write every word of every row,
     /// and call [`Self::whiten_borders`].
     #[inline(always)]
-    pub(super) fn reshape(&mut self, height: usize, width: usize) {
+    pub(crate) fn reshape(&mut self, height: usize, width: usize) {
         if self.bits.len() < word_count(height, width) * 64 {
             *self = Self::white(height, width);
         }
@@ -94,7 +94,7 @@ impl Bitmap {
     }
 
     #[inline(always)]
-    pub(super) fn whiten_borders(&mut self) {
+    pub(crate) fn whiten_borders(&mut self) {
         let (first, end, stride) = (self.row_start(0), self.row_start(self.height), self.stride());
         let words = self.words_mut();
         // Fixed sizes compile to single stores; small images would notice a call to `memset`.
@@ -107,7 +107,7 @@ impl Bitmap {
     }
 
     /// Becomes a copy of some rows of `other`.
-    pub(super) fn copy_rows(&mut self, other: &Self, rows: Range<usize>) {
+    pub(crate) fn copy_rows(&mut self, other: &Self, rows: Range<usize>) {
         self.reshape(rows.len(), other.width);
         let (source, first) = (
             &other.words()[other.row_start(rows.start)..other.row_start(rows.end)],
@@ -121,7 +121,7 @@ impl Bitmap {
     /// is one shape, the first. The frame's left side is the last bit of the row before, and every
     /// pixel is two rows lower than in `other`.
     #[inline(always)]
-    pub(super) fn negate(&mut self, other: &Self) {
+    pub(crate) fn negate(&mut self, other: &Self) {
         self.reshape(other.height + 3, other.width);
         let (stride, first) = (self.stride(), self.row_start(0));
         let frame = |index: usize| {
@@ -145,38 +145,38 @@ impl Bitmap {
 
     /// Words from one row to the next.
     #[inline(always)]
-    pub(super) fn stride(&self) -> usize {
+    pub(crate) fn stride(&self) -> usize {
         stride(self.width)
     }
 
     /// The index of a row's first word.
     #[inline(always)]
-    pub(super) fn row_start(&self, row: usize) -> usize {
+    pub(crate) fn row_start(&self, row: usize) -> usize {
         1 + (row + 1) * self.stride()
     }
 
     #[inline(always)]
-    pub(super) fn words(&self) -> &[u64] {
+    pub(crate) fn words(&self) -> &[u64] {
         self.bits.as_raw_slice()
     }
 
     #[inline(always)]
-    pub(super) fn words_mut(&mut self) -> &mut [u64] {
+    pub(crate) fn words_mut(&mut self) -> &mut [u64] {
         self.bits.as_raw_mut_slice()
     }
 
     #[inline(always)]
-    pub(super) fn row(&self, row: usize) -> &[u64] {
+    pub(crate) fn row(&self, row: usize) -> &[u64] {
         &self.words()[self.row_start(row)..][..self.stride()]
     }
 
     #[inline(always)]
-    pub(super) fn row_mut(&mut self, row: usize) -> &mut [u64] {
+    pub(crate) fn row_mut(&mut self, row: usize) -> &mut [u64] {
         let range = self.row_start(row)..self.row_start(row + 1);
         &mut self.words_mut()[range]
     }
 
-    pub(super) fn count_runs(&self, row: usize) -> u32 {
+    pub(crate) fn count_runs(&self, row: usize) -> u32 {
         let carries = std::iter::once(0).chain(self.row(row).iter().map(|word| word >> 63));
         self.row(row)
             .iter()
@@ -187,7 +187,7 @@ impl Bitmap {
 
     /// Calls `visit` with the row and columns of each black run, in reading order.
     #[inline(always)]
-    pub(super) fn for_each_run(&self, mut visit: impl FnMut(usize, Range<usize>)) {
+    pub(crate) fn for_each_run(&self, mut visit: impl FnMut(usize, Range<usize>)) {
         for row in 0..self.height {
             // A run that comes in from the row before is the left side of a frame.
             let (mut start, mut carry) = (0, self.words()[self.row_start(row) - 1] >> 63);
@@ -214,7 +214,7 @@ impl Bitmap {
 
 /// A word of ones for each of a group's first `rows` rows, and zeros for the others.
 #[inline(always)]
-pub(super) fn group_mask(rows: usize) -> &'static [u64] {
+pub(crate) fn group_mask(rows: usize) -> &'static [u64] {
     static MASKS: [[u64; GROUP]; 2] = [[u64::MAX; GROUP], [0; GROUP]];
     &MASKS.as_flattened()[GROUP.saturating_sub(rows)..][..GROUP]
 }

@@ -19,7 +19,7 @@ use fearless_simd_macros::simd;
 
 use super::Bitmap;
 use super::bitmap::{GROUP, SLACK, group_mask};
-use crate::machine::{low_bits, set_bits};
+use crate::simd::{low_bits, set_bits};
 
 /// Words scanned at a time.
 const BLOCK: usize = 64;
@@ -31,7 +31,7 @@ const SMALL_HEIGHT: usize = 48;
 /// The number of links before an event, then whether a link follows its spur, then whether the spur
 /// is in the lower row. The number wraps, which differences do not mind.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Event(u32);
+pub(crate) struct Event(u32);
 
 impl Event {
     const BIRTH: u32 = 1;

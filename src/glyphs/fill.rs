@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 const NONE: u32 = u32::MAX;
 
 #[derive(Default)]
-pub(super) struct Graph {
+pub(crate) struct Graph {
     pub node_count: usize,
     /// Only the first `link_count` are in use.
     pub links: Vec<[u32; 2]>,

@@ -5,13 +5,13 @@ use fearless_simd::Simd;
 use super::glyph::Tally;
 use super::hex::MIRRORED;
 use super::{Bitmap, Glyph, JUDGE_HEIGHT, JUDGE_WIDTH};
-use crate::machine::Machine;
+use crate::parallel::Context;
 use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_number, push_pair};
 
 /// Reads one case's rows of digits, or `None` for the terminator. [`Cursor::rows`] explains `take`.
 #[inline(always)]
-pub(super) fn read<'a: 'b, 'b, S: Simd>(
-    cpu: (S, &Machine),
+pub(crate) fn read<'a: 'b, 'b, S: Simd>(
+    context: Context<'_, S>,
     cursor: &mut Cursor<'a>,
     spare: &'b mut Vec<u8>,
     take: impl FnMut(Rows<'_>, Cells) -> bool,
@@ -28,7 +28,19 @@ pub(super) fn read<'a: 'b, 'b, S: Simd>(
     let height = cursor.number("the image's height", heights)?;
     cursor.gap("a space and the image's width")?;
     let width = cursor.number("the image's width", widths)?;
-    cursor.rows(cpu, header, (height, width), cells, spare, take).map(Some)
+    cursor.rows(context, header, (height, width), cells, spare, take).map(Some)
+}
+
+/// Reads one case into memory of its own, or `None` for the terminator.
+#[cfg(feature = "cli")]
+pub(crate) fn read_owned(
+    executor: &crate::parallel::Executor,
+    cursor: &mut Cursor<'_>,
+) -> Parsed<Option<Bitmap>> {
+    let (simd, mut spare, mut bitmap) =
+        (fearless_simd::Fallback::new(), Vec::new(), Bitmap::default());
+    let decode = |digits: Rows<'_>, cells| super::hex::decode(simd, digits, cells, &mut bitmap);
+    Ok(read(Context { simd, executor }, cursor, &mut spare, decode)?.map(|_| bitmap))
 }
 
 #[cold]
@@ -47,7 +59,7 @@ fn read_terminator(cursor: &mut Cursor<'_>) -> Parsed<bool> {
 }
 
 /// Writes an image as a case, padded with white to whole digits.
-pub(super) fn write(bitmap: &Bitmap, out: &mut Vec<u8>) {
+pub(crate) fn write(bitmap: &Bitmap, out: &mut Vec<u8>) {
     const DIGITS: [[u8; 2]; 256] = {
         let (mut table, mut byte, hex) = ([[0; 2]; 256], 0, b"0123456789abcdef");
         while byte < 256 {
@@ -71,7 +83,7 @@ pub(super) fn write(bitmap: &Bitmap, out: &mut Vec<u8>) {
 }
 
 /// Writes a case's JSON object, from just after its number. Pixels count from 1, as cells do.
-pub(super) fn write_json(out: &mut Vec<u8>, tally: &Tally, glyphs: &[Glyph]) {
+pub(crate) fn write_json(out: &mut Vec<u8>, tally: &Tally, glyphs: &[Glyph]) {
     out.extend_from_slice(b",\"answer\":\"");
     tally.write_letters(out);
     out.extend_from_slice(b"\",\"glyphs\":[");

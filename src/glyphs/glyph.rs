@@ -35,10 +35,10 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub(super) const EMPTY: Self = Self { top: u32::MAX, left: u32::MAX, bottom: 0, right: 0 };
+    pub(crate) const EMPTY: Self = Self { top: u32::MAX, left: u32::MAX, bottom: 0, right: 0 };
 
     #[inline(always)]
-    pub(super) fn include(&mut self, other: Self) {
+    pub(crate) fn include(&mut self, other: Self) {
         *self = Self {
             top: self.top.min(other.top),
             left: self.left.min(other.left),
@@ -54,7 +54,7 @@ fn kind(holes: u64) -> usize {
 
 /// How many shapes have each letter.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Tally([u64; MAX_HOLES + 2]);
+pub(crate) struct Tally([u64; MAX_HOLES + 2]);
 
 impl Tally {
     #[inline(always)]

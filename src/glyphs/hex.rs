@@ -6,15 +6,15 @@ use fearless_simd_macros::simd;
 
 use super::Bitmap;
 use super::bitmap::{GROUP, group_mask};
-use crate::machine::low_bits;
+use crate::simd::low_bits;
 use crate::text::{Cells, Rows};
 
 /// A digit's four pixels with the leftmost in the lowest bit. The mapping is its own inverse.
-pub(super) const MIRRORED: [u8; 16] = [0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15];
+pub(crate) const MIRRORED: [u8; 16] = [0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15];
 
 /// Returns whether the rows are tidy. Only then does `bitmap` hold them.
 #[inline(always)]
-pub(super) fn decode<S: Simd>(
+pub(crate) fn decode<S: Simd>(
     simd: S,
     digits: Rows<'_>,
     cells: Cells,

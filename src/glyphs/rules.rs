@@ -7,7 +7,7 @@ use super::survey::{Need, Survey};
 use super::{Bitmap, Bounds, MAX_HOLES};
 
 /// A broken rule, and the pixel that shows it.
-pub(super) struct Breach {
+pub(crate) struct Breach {
     pub pixel: (usize, usize),
     pub expected: &'static str,
     pub found: &'static str,
@@ -16,7 +16,7 @@ pub(super) struct Breach {
 /// Checks the image that `survey` has just been run on, and leaves something else in `spare`.
 #[simd]
 #[inline(never)]
-pub(super) fn check<S: Simd>(
+pub(crate) fn check<S: Simd>(
     simd: S,
     survey: &mut Survey,
     spare: &mut Survey,
@@ -64,7 +64,7 @@ pub(super) fn check<S: Simd>(
 
 /// The lower right pixel of the first square of four that is a checkerboard.
 #[inline(always)]
-pub(super) fn first_corner_contact(bitmap: &Bitmap) -> Option<(usize, usize)> {
+pub(crate) fn first_corner_contact(bitmap: &Bitmap) -> Option<(usize, usize)> {
     first_marked(bitmap, corner_contacts)
 }
 

@@ -13,7 +13,7 @@ use super::{Bitmap, Bounds, Glyph, hex};
 use crate::text::{Cells, Rows};
 
 #[derive(Clone, Copy)]
-pub(super) enum Image<'a> {
+pub(crate) enum Image<'a> {
     /// Rows that have yet to prove tidy.
     Hex(Rows<'a>, Cells),
     Packed(&'a Bitmap),
@@ -31,7 +31,7 @@ impl Image<'_> {
 
 /// The shapes found; `glyphs` is filled only on request.
 #[derive(Clone, Default)]
-pub(super) struct Shapes {
+pub(crate) struct Shapes {
     pub tally: Tally,
     pub glyphs: Vec<Glyph>,
 }
@@ -53,7 +53,7 @@ impl Shapes {
 
 /// What a survey must find out.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Need {
+pub(crate) enum Need {
     /// Each shape's holes, and the shapes of the runs in the first and last rows.
     Holes,
     /// Also each shape's box, and the shape of every run.
@@ -62,7 +62,7 @@ pub(super) enum Need {
 
 /// Traces and fills one bitmap, and keeps the memory for the next.
 #[derive(Default)]
-pub(super) struct Survey {
+pub(crate) struct Survey {
     pub bitmap: Bitmap,
     pub graph: Graph,
     scanner: Scanner,

@@ -33,7 +33,7 @@ const EFFECTS: [Effect; 4] = [
 ];
 
 #[derive(Default)]
-pub(super) struct Tracer {
+pub(crate) struct Tracer {
     /// The queue is `nodes[open.0..open.1]`. What has left it stays where it was.
     nodes: Vec<u32>,
     open: (usize, usize),

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::runner::{Program, Runner};
-use super::subject::scan;
+use super::scan::scan;
 use super::supervisor::Run;
 use super::{Failure, Limits};
 use crate::{Error, Input, Options, Solver};

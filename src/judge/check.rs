@@ -6,9 +6,10 @@ use std::ops::ControlFlow;
 use super::compare::{
     Comparison, LONGEST_LINE, Lines, Mismatch, Spacing, count_answers, read_lines,
 };
-use super::subject::{cases_in, find_in, quote, quote_or_end, scan};
+use super::scan::{cases_in, find_in, scan};
+use super::subject::{quote, quote_or_end};
 use super::{Failure, Verdict};
-use crate::batch::Piece;
+use crate::batch::SolvedChunk;
 use crate::text::Count;
 use crate::{Error, Input, Solver};
 
@@ -114,14 +115,19 @@ fn explain_from(
     index: u64,
     mismatch: &Mismatch,
 ) -> Option<String> {
-    let look = |piece: Piece<'_>| {
+    let look = |piece: SolvedChunk<'_>| {
         piece.answers.contains(&index).then(|| explain(solver, &piece, index, mismatch))
     };
     find_in(solver, input, look).ok()?.0?
 }
 
 /// Explains a mismatch in answer `index` of the file, which lies in `piece`.
-fn explain(solver: &Solver, piece: &Piece<'_>, index: u64, mismatch: &Mismatch) -> Option<String> {
+fn explain(
+    solver: &Solver,
+    piece: &SolvedChunk<'_>,
+    index: u64,
+    mismatch: &Mismatch,
+) -> Option<String> {
     let mut index = (index - piece.answers.start) as usize;
     let own =
         piece.output.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()).nth(index)?;

@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use super::Limits;
 use super::check::{Text, check};
 use super::supervisor::{OUTPUT_FILE, Request, Run};
-use crate::machine::Recycler;
+use crate::parallel::Pool;
 use crate::{Input, Solver};
 
 /// A command, split into words as a shell would. No shell runs.
@@ -139,7 +139,7 @@ impl Drop for Runner {
 
 /// As many runners as are in use at once, each started when it is first needed.
 #[derive(Default)]
-pub(crate) struct Runners(Recycler<Option<Runner>>);
+pub(crate) struct Runners(Pool<Option<Runner>>);
 
 impl Runners {
     pub fn with<R>(&self, work: impl FnOnce(&mut Runner) -> Result<R>) -> Result<R> {

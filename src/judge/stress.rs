@@ -10,11 +10,12 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::runner::{Program, Runners};
-use super::subject::{Case, input_of, read_all};
+use super::scan::read_all;
+use super::subject::{Case, input_of};
 use super::supervisor::Run;
 use super::{Failure, Limits, Shard, Verdict};
 use crate::generate::{Generator, Overrides, Profile};
-use crate::machine::Machine;
+use crate::parallel::Executor;
 use crate::{Problem, Solver};
 
 /// Large enough that starting the program is a small part of a run.
@@ -101,7 +102,7 @@ impl Trial<'_> {
             .take(plan.rounds.map_or(usize::MAX, NonZero::get));
         let rounds = rounds.take_while(|_| started.elapsed() < plan.time);
         let ended =
-            Machine::new(self.solver.options.threads, None)?.stream(rounds, play, |played| {
+            Executor::new(self.solver.options.threads, None)?.stream(rounds, play, |played| {
                 match played {
                     Ok((_, _, Outcome::Passed { cases })) => {
                         passed(cases);

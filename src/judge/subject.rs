@@ -1,14 +1,12 @@
-//! What the judge needs from a problem, and the one place where it picks one.
+//! What the judge needs from a problem.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::sync::Arc;
 
-use crate::batch::{Piece, frame_answers};
+use crate::batch::frame_answers;
 use crate::draw::{Picture, Room};
-use crate::problem::Task;
-use crate::solver::Caller;
-use crate::text::{Cursor, visible};
-use crate::{Absent, Error, Format, Input, Problem, Solver, Summary, glyphs, words};
+use crate::text::visible;
+use crate::{Problem, Solver};
 
 pub(crate) type Case = Arc<dyn Subject>;
 
@@ -35,52 +33,6 @@ pub(crate) trait Subject: Send + Sync {
     fn edits(&self) -> Vec<Edit<'_>>;
 
     fn picture(&self, solver: &Solver, room: Room) -> Picture;
-}
-
-/// Solves `input` as the judge would have it, and hands each piece to `sink`.
-pub(crate) fn scan(
-    solver: &Solver,
-    input: Input<'_>,
-    mut sink: impl FnMut(Piece<'_>) -> Result<ControlFlow<()>, Error>,
-) -> Result<Summary, Error> {
-    solver.run(input, Task::Solve(Format::Text, Absent::Zero), Caller::Judge, &mut sink)
-}
-
-/// Solves `input` as far as the first piece that `look` makes something of. The summary counts
-/// the whole file only if there is none.
-pub(crate) fn find_in<T>(
-    solver: &Solver,
-    input: Input<'_>,
-    mut look: impl FnMut(Piece<'_>) -> Option<T>,
-) -> Result<(Option<T>, Summary), Error> {
-    let mut found = None;
-    let summary = scan(solver, input, |piece| {
-        found = look(piece);
-        Ok(if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-    })?;
-    Ok((found, summary))
-}
-
-/// The cases of a piece, each with its number from 0.
-pub(crate) fn cases_in<'a>(
-    solver: &'a Solver,
-    piece: &Piece<'a>,
-) -> impl Iterator<Item = (u64, Case)> + use<'a> {
-    let read = match piece.problem {
-        Problem::Words => words::read_case,
-        Problem::Glyphs => glyphs::read_case,
-    };
-    let mut cursor = Cursor::new(piece.input, true, false);
-    piece.cases.clone().map_while(move |number| Some((number, read(&solver.machine, &mut cursor)?)))
-}
-
-pub(crate) fn read_all(solver: &Solver, text: &[u8]) -> Result<Vec<Case>, Error> {
-    let mut cases = Vec::new();
-    scan(solver, Input::bytes(text), |piece| {
-        cases.extend(cases_in(solver, &piece).map(|(_, case)| case));
-        Ok(ControlFlow::Continue(()))
-    })?;
-    Ok(cases)
 }
 
 /// A whole input file.

@@ -9,7 +9,7 @@ use super::runner::{Program, Runners};
 use super::test_set::Test;
 use super::{Limits, Verdict};
 use crate::Solver;
-use crate::machine::Machine;
+use crate::parallel::Executor;
 
 /// The saved form of a sweep.
 #[derive(Serialize)]
@@ -39,7 +39,7 @@ pub(crate) fn sweep(
     tick: impl Fn() + Sync,
 ) -> Result<Report> {
     // These threads wait for programs and for the solver, so they are not the solver's own.
-    let (waiters, runners) = (Machine::new(solver.options.threads, None)?, Runners::default());
+    let (waiters, runners) = (Executor::new(solver.options.threads, None)?, Runners::default());
     let fault = OnceLock::new();
     let entries = waiters.map(tests.len() * programs.len(), |index| {
         let (test, program) = (tests[index / programs.len()], &programs[index % programs.len()]);

@@ -8,7 +8,7 @@ use fearless_simd_macros::simd;
 
 use super::fault::{CONTEXT, describe};
 use super::{Cells, Count, Fault, Parsed, Stop, is_blank, is_gap, is_line_end};
-use crate::machine::{block, load};
+use crate::simd::{block, load};
 
 const CTRL_Z: u8 = 0x1a;
 

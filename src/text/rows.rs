@@ -9,7 +9,9 @@ use fearless_simd::u8x64;
 use fearless_simd_macros::simd;
 
 use super::{Cells, Count, Cursor, MAX_CASE_BYTES, Parsed, Stop, is_line_end};
-use crate::machine::{Machine, block, load, low_bits, make_room, prefetch};
+use crate::os::make_room;
+use crate::parallel::{Context, Executor};
+use crate::simd::{block, load, low_bits, prefetch};
 
 /// How much of a large rectangle one thread checks at a time.
 const PART_BYTES: usize = 2 << 20;
@@ -98,11 +100,15 @@ impl<'a> Rows<'a> {
 
     /// Whether the rows hold only `cells`, and each is followed by its line end.
     #[inline(always)]
-    pub fn is_tidy<S: Simd>(&self, (simd, machine): (S, &Machine), cells: Cells) -> bool {
+    pub fn is_tidy<S: Simd>(
+        &self,
+        Context { simd, executor }: Context<'_, S>,
+        cells: Cells,
+    ) -> bool {
         match self.rows * self.stride {
             ..=256 => self.adds_up(simd, cells),
             257..=PART_BYTES => self.adds_up_apart(simd, cells),
-            _ => self.adds_up_in_parts(simd, machine, cells),
+            _ => self.adds_up_in_parts(simd, executor, cells),
         }
     }
 
@@ -125,10 +131,10 @@ impl<'a> Rows<'a> {
     }
 
     #[inline(never)]
-    fn adds_up_in_parts<S: Simd>(self, simd: S, machine: &Machine, cells: Cells) -> bool {
+    fn adds_up_in_parts<S: Simd>(self, simd: S, executor: &Executor, cells: Cells) -> bool {
         let height = PART_BYTES.div_ceil(self.stride);
         let band = |part: usize| self.band(part * height..self.rows.min((part + 1) * height));
-        machine.all(self.rows.div_ceil(height), |part| band(part).adds_up_apart(simd, cells))
+        executor.all(self.rows.div_ceil(height), |part| band(part).adds_up_apart(simd, cells))
     }
 }
 
@@ -140,7 +146,7 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn rows<'b, S: Simd>(
         &mut self,
-        (simd, machine): (S, &Machine),
+        Context { simd, executor }: Context<'_, S>,
         header: usize,
         (rows, cols): (usize, usize),
         cells: Cells,
@@ -166,7 +172,7 @@ impl<'a> Cursor<'a> {
             }
         } else if !self.is_last && text.len() > stride {
             // Spares a large case that is still arriving from being copied.
-            if grid.band(0..text.len() / stride).adds_up_in_parts(simd, machine, cells) {
+            if grid.band(0..text.len() / stride).adds_up_in_parts(simd, executor, cells) {
                 return Err(Stop::NeedMore);
             }
         }

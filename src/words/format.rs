@@ -5,14 +5,14 @@ use std::ops::Range;
 use fearless_simd::Simd;
 
 use super::{JUDGE_SIDE, JUDGE_WORDS, MAX_WORDS, Match};
-use crate::machine::Machine;
+use crate::parallel::Context;
 use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_number};
 
 /// Reads one case: returns its grid, and leaves in `words` where each word is in the cursor's text.
 /// [`Cursor::rows`] explains `take`.
 #[inline(always)]
-pub(super) fn read<'a: 'b, 'b, S: Simd>(
-    cpu: (S, &Machine),
+pub(crate) fn read<'a: 'b, 'b, S: Simd>(
+    context: Context<'_, S>,
     cursor: &mut Cursor<'a>,
     spare: &'b mut Vec<u8>,
     words: &mut Vec<Range<usize>>,
@@ -30,19 +30,34 @@ pub(super) fn read<'a: 'b, 'b, S: Simd>(
     let rows = cursor.number("the number of rows", 1..=side)?;
     cursor.gap("a space and the number of columns")?;
     let cols = cursor.number("the number of columns", 1..=side)?;
-    let grid = cursor.rows(cpu, header, (rows, cols), cells, spare, take)?;
+    let grid = cursor.rows(context, header, (rows, cols), cells, spare, take)?;
 
     cursor.start_line();
     let count = cursor.number("the number of words", counts)?;
     cursor.end_line("the end of the line after the number of words")?;
     words.clear();
-    cursor.words(cpu.0, cells, count, words)?;
+    cursor.words(context.simd, cells, count, words)?;
     cursor.limit_size(header, (cursor.at - header) as u64)?;
     Ok(grid)
 }
 
+/// Reads one case into memory of its own.
+#[cfg(feature = "cli")]
+pub(crate) fn read_owned(
+    executor: &crate::parallel::Executor,
+    cursor: &mut Cursor<'_>,
+) -> Parsed<super::Case> {
+    let (mut spare, mut words, mut cells) = (Vec::new(), Vec::new(), Vec::new());
+    let context = Context { simd: fearless_simd::Fallback::new(), executor };
+    let grid =
+        read(context, cursor, &mut spare, &mut words, |grid, cells| grid.is_tidy(context, cells))?;
+    grid.bytes().chunks(grid.stride).for_each(|row| cells.extend_from_slice(&row[..grid.cols]));
+    let words = words.into_iter().map(|word| cursor.text[word].to_vec()).collect();
+    Ok(super::Case { cols: grid.cols, cells, words })
+}
+
 /// Writes a case's JSON object, from just after its number.
-pub(super) fn write_json<'a>(
+pub(crate) fn write_json<'a>(
     out: &mut Vec<u8>,
     words: impl Iterator<Item = (&'a [u8], Option<Match>)>,
 ) {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::machine::set_bits;
+use crate::simd::set_bits;
 use crate::text::Rows;
 
 /// The way a word runs from its first letter.
@@ -38,17 +38,17 @@ impl Direction {
         [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)][self as usize]
     }
 
-    pub(super) fn opposite(self) -> Self {
+    pub(crate) fn opposite(self) -> Self {
         Self::ALL[(self as usize + 4) % 8]
     }
 
-    pub(super) fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["right", "down-right", "down", "down-left", "left", "up-left", "up", "up-right"]
             [self as usize]
     }
 
     /// The cell `steps` away from `(row, col)`. Off the top or the left, it wraps to a huge value.
-    pub(super) fn walk(self, (row, col): (usize, usize), steps: usize) -> (usize, usize) {
+    pub(crate) fn walk(self, (row, col): (usize, usize), steps: usize) -> (usize, usize) {
         let (down, right) = self.step();
         (
             row.wrapping_add_signed(down * steps as isize),
@@ -76,7 +76,7 @@ pub struct Match {
 
 /// A case's words, left in their text so that vector loads may run past them.
 #[derive(Clone, Copy)]
-pub(super) struct Words<'a> {
+pub(crate) struct Words<'a> {
     pub text: &'a [u8],
     pub places: &'a [Range<usize>],
 }
@@ -90,7 +90,7 @@ impl<'a> Words<'a> {
 
 /// A word's first cell, from 0. A smaller start is a better answer, and `ABSENT` is the largest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Start(pub u64);
+pub(crate) struct Start(pub u64);
 
 impl Start {
     pub const ABSENT: Self = Self(u64::MAX);
@@ -124,7 +124,7 @@ impl Start {
 
 /// The directions in which `letters` may run from `cell`, going by the second of them alone.
 #[inline]
-pub(super) fn directions_from(
+pub(crate) fn directions_from(
     grid: Rows<'_>,
     (row, col): (usize, usize),
     letters: &[u8],
@@ -145,7 +145,7 @@ pub(super) fn directions_from(
 
 /// How many of the word's letters stand in line from `start`; none if the word would not fit.
 #[inline]
-pub(super) fn matching_letters(
+pub(crate) fn matching_letters(
     grid: Rows<'_>,
     start: (usize, usize),
     direction: Direction,

@@ -1,6 +1,6 @@
 //! UVa 10010: find words along the eight directions of a letter grid.
 //!
-//! The size of the grid and the number of words pick the method; `docs/kernels.md` draws them.
+//! The size of the grid and the number of words pick the method; `docs/word-search.md` draws them.
 //!
 //! | grid | method |
 //! |---|---|
@@ -9,26 +9,21 @@
 //! | larger | `large`: bitboards tile by tile, an index of the words' first letters, or an automaton |
 
 mod case;
-mod format;
-pub(crate) mod generate;
+pub(crate) mod format;
 mod grid;
 mod index;
 mod large;
-mod mill;
 pub mod reference;
+mod search;
+mod solver;
 mod tiny;
-
-#[cfg(feature = "cli")]
-mod judge;
 
 pub(crate) use case::Case;
 pub use grid::{Direction, Match};
-#[cfg(feature = "cli")]
-pub(crate) use judge::read_case;
-pub(crate) use mill::WordMill;
+pub(crate) use solver::WordSolver;
 
 /// The judge's limits.
-const JUDGE_SIDE: usize = 50;
-const JUDGE_WORDS: usize = 20;
+pub(crate) const JUDGE_SIDE: usize = 50;
+pub(crate) const JUDGE_WORDS: usize = 20;
 /// This program's limit.
-const MAX_WORDS: usize = 10_000_000;
+pub(crate) const MAX_WORDS: usize = 10_000_000;

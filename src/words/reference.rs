@@ -33,7 +33,7 @@ pub fn find(rows: &[impl AsRef<[u8]>], word: &[u8]) -> Option<Match> {
 }
 
 /// Whether `word` runs from `start`, counted from 1, in `direction`.
-pub(super) fn spells(
+pub(crate) fn spells(
     rows: &[impl AsRef<[u8]>],
     start: (usize, usize),
     direction: Direction,
@@ -47,7 +47,7 @@ pub(super) fn spells(
 }
 
 /// Each word's start, by [`find`] or, for a large case, by [`starts_by_lines`].
-pub(super) fn starts(rows: &[&[u8]], words: &[Vec<u8>]) -> Vec<Option<(usize, usize)>> {
+pub(crate) fn starts(rows: &[&[u8]], words: &[Vec<u8>]) -> Vec<Option<(usize, usize)>> {
     if (rows.len() * rows[0].len()).saturating_mul(words.len()) <= FEW_TRIES {
         words.iter().map(|word| find(rows, word).map(|found| found.start)).collect()
     } else {

@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};
 
 use super::grid::Start;
-use crate::machine::{block, low_bits};
+use crate::simd::{block, low_bits};
 use crate::text::Rows;
 
 pub(super) const SIDE: usize = 8;

@@ -1,10 +1,14 @@
 //! The command, run as users run it: through a shell, in an empty folder.
 
+mod bench;
+mod check;
 mod docs;
 mod faults;
-mod judge;
+mod generate;
+mod process;
 mod solve;
 mod stress;
+mod sweep;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -110,6 +114,16 @@ impl Sandbox {
         );
         ran
     }
+}
+
+/// One field of each result in a record.
+fn column(report: &serde_json::Value, key: &str) -> Vec<String> {
+    report["results"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|entry| entry[key].as_str().unwrap().into())
+        .collect()
 }
 
 /// Waits for something that another process brings about.

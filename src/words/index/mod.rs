@@ -18,7 +18,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 use fearless_simd_macros::simd;
 
-use crate::machine::low_bits;
+use crate::simd::low_bits;
 use crate::text::Rows;
 
 pub(super) use sieve::Sieve;

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::{Board, Boards, Index, SIDE};
-use crate::machine::set_bits;
+use crate::simd::set_bits;
 use crate::words::Direction;
 use crate::words::grid::Start;
 

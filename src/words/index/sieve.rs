@@ -15,7 +15,7 @@ use fearless_simd::{u8x16, u64x8};
 use fearless_simd_macros::simd;
 
 use super::{Board, Boards, CELLS, Index, MARGIN, SIDE};
-use crate::machine::{block, low_bits, set_bits};
+use crate::simd::{block, low_bits, set_bits};
 use crate::words::Direction;
 use crate::words::grid::{Start, Words};
 

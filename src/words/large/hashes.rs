@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u16x32, u32x16};
 use fearless_simd_macros::simd;
 
-use crate::machine::load;
+use crate::simd::load;
 
 pub(super) const BATCH: usize = 256;
 const MULTIPLIER: u32 = 0x9e37_79b1;

@@ -42,7 +42,7 @@ pub(super) fn search_once(band: &Band<'_>, queries: &[&Query<'_>], table_size: u
         let sweep = Sweep { automaton: &automaton, text, first: &first };
         if direction == 0 {
             let rows = BYTES_PER_PART.div_ceil(stride * ROWS_ABREAST) * ROWS_ABREAST;
-            band.machine.map(band.grid.rows.div_ceil(rows), |part| {
+            band.executor.map(band.grid.rows.div_ceil(rows), |part| {
                 for top in
                     (part * rows..band.grid.rows.min((part + 1) * rows)).step_by(ROWS_ABREAST)
                 {
@@ -51,7 +51,7 @@ pub(super) fn search_once(band: &Band<'_>, queries: &[&Query<'_>], table_size: u
             });
         } else {
             let abreast = BYTES_PER_PART.div_ceil(band.grid.rows).max(FEWEST_COLUMNS_ABREAST);
-            band.machine.map(step.div_ceil(abreast), |part| {
+            band.executor.map(step.div_ceil(abreast), |part| {
                 sweep.columns(part * abreast..step.min((part + 1) * abreast), step);
             });
         }

@@ -18,7 +18,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::Direction;
 use super::grid::{Start, Words, matching_letters};
 use super::index::Sieve;
-use crate::machine::{Machine, Recycler};
+use crate::parallel::{Executor, Pool};
 use crate::text::Rows;
 use rarity::Rarity;
 
@@ -53,8 +53,8 @@ impl<'a> Query<'a> {
 
 /// The rows that one stage searches.
 struct Band<'a> {
-    machine: &'a Machine,
-    sieves: &'a Recycler<Box<Sieve>>,
+    executor: &'a Executor,
+    sieves: &'a Pool<Box<Sieve>>,
     /// The text of all words.
     words: &'a [u8],
     grid: Rows<'a>,
@@ -113,8 +113,8 @@ impl Band<'_> {
 /// ones, and cost nothing after that.
 #[inline(never)]
 pub(super) fn search(
-    machine: &Machine,
-    sieves: &Recycler<Box<Sieve>>,
+    executor: &Executor,
+    sieves: &Pool<Box<Sieve>>,
     grid: Rows<'_>,
     words: Words<'_>,
 ) -> Vec<Start> {
@@ -131,7 +131,7 @@ pub(super) fn search(
         // Stages overlap, so that every occurrence lies wholly within one.
         let top = searched.saturating_sub(lengths.max().unwrap_or(1) - 1);
         let (grid, rarity) = (grid.band(top..end), OnceLock::new());
-        Band { machine, sieves, words: words.text, grid, top, rarity }.search(&open);
+        Band { executor, sieves, words: words.text, grid, top, rarity }.search(&open);
         searched = end;
         open.retain(|query| query.best().cell().0.saturating_add(query.word.len()) > searched);
     }

@@ -16,7 +16,7 @@ use fearless_simd::{dispatch, u32x16};
 
 use super::hashes::{BATCH, Batch, Lines, both_ways, filter_bits};
 use super::{Band, GaveUp, Query};
-use crate::machine::{prefetch, set_bits};
+use crate::simd::{prefetch, set_bits};
 use crate::words::Direction;
 
 const BYTES_PER_PART: usize = 1 << 18;
@@ -57,9 +57,9 @@ pub(super) fn search(band: &Band<'_>, queries: &[&Query<'_>]) -> Result<(), Gave
     let length = rarity.letters_to_tell(32 * spacing * queries.len()).min(shortest + 1 - spacing);
     let index = PrefixIndex::new(queries, length, spacing);
     let size = band.grid.bytes().len();
-    let is_done = band.machine.all(size.div_ceil(BYTES_PER_PART), |part| {
+    let is_done = band.executor.all(size.div_ceil(BYTES_PER_PART), |part| {
         let range = part * BYTES_PER_PART..size.min((part + 1) * BYTES_PER_PART);
-        dispatch!(band.machine.level, simd => index.scan(simd, band, range)).is_ok()
+        dispatch!(band.executor.level, simd => index.scan(simd, band, range)).is_ok()
     });
     if is_done { Ok(()) } else { Err(GaveUp) }
 }

@@ -41,12 +41,12 @@ proptest! {
 
         let text = [rows.join(&b'\n'), vec![b'\n']].concat();
         let grid = Rows { text: &text, rows: rows.len(), cols: rows[0].len(), stride: rows[0].len() + 1 };
-        let (sieves, joined) = (Recycler::default(), words.concat());
+        let (sieves, joined) = (Pool::default(), words.concat());
         let places = Vec::from_iter(words.iter().scan(0, |end, word| Some(std::mem::replace(end, *end + word.len())..*end)));
         let longest = words.iter().map(Vec::len).max().unwrap();
         for level in SimdLevel::available() {
-            let machine = Machine::new(None, Some(level)).unwrap();
-            let band = Band { machine: &machine, sieves: &sieves, words: &joined, grid, top: 0, rarity: OnceLock::new() };
+            let executor = Executor::new(None, Some(level)).unwrap();
+            let band = Band { executor: &executor, sieves: &sieves, words: &joined, grid, top: 0, rarity: OnceLock::new() };
             for (method, alone) in (0..5).flat_map(|method| [(method, false), (method, true)]) {
                 let queries = Query::all(Words { text: &joined, places: &places });
                 for group in Vec::from_iter(&queries).chunks(if alone { 1 } else { queries.len() }) {

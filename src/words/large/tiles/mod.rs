@@ -65,7 +65,7 @@ impl<'a> Tiling<'a> {
     /// Whether `search` succeeds on each stretch of tiles.
     fn in_parts(&self, search: impl Fn(&mut Sieve, Range<usize>) -> bool + Sync) -> bool {
         let (band, tiles) = (self.band, self.down * self.across);
-        band.machine.all(tiles.div_ceil(TILES_PER_PART), |part| {
+        band.executor.all(tiles.div_ceil(TILES_PER_PART), |part| {
             let tiles = part * TILES_PER_PART..tiles.min((part + 1) * TILES_PER_PART);
             band.sieves.with(|sieve| search(sieve, tiles))
         })

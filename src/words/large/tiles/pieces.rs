@@ -39,7 +39,7 @@ pub(in crate::words::large) fn search(
     let longest = pieces.iter().map(|piece| piece.letters.len()).max().unwrap_or(1);
     let search = Search { tiling: Tiling::new(band, longest), pieces };
     let is_done = search.tiling.in_parts(|sieve, tiles| {
-        dispatch!(band.machine.level, simd => search.tiles(simd, &mut sieve.index, tiles))
+        dispatch!(band.executor.level, simd => search.tiles(simd, &mut sieve.index, tiles))
     });
     if is_done { Ok(()) } else { Err(GaveUp) }
 }

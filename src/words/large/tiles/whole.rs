@@ -25,7 +25,7 @@ pub(in crate::words::large) fn search(band: &Band<'_>, queries: &[&Query<'_>], l
                 continue;
             }
             let words = Words { text: band.words, places: &wanted.places };
-            dispatch!(band.machine.level, simd => {
+            dispatch!(band.executor.level, simd => {
                 sieve.index.build(simd, tile);
                 sieve.find(simd, words, |word| wanted.rows[word].clone(), &mut starts);
             });

@@ -2,30 +2,11 @@
 
 mod edits;
 
-use std::sync::Arc;
-
-use fearless_simd::Fallback;
-
-use super::{Case, Direction, Match, format, reference};
 use crate::Solver;
 use crate::draw::{Ink, Picture, Room};
-use crate::judge::subject::{self, Edit, Subject, quote, quote_or_end};
-use crate::machine::Machine;
-use crate::text::{Count, Cursor, plural};
-
-pub(crate) fn read_case(machine: &Machine, cursor: &mut Cursor<'_>) -> Option<subject::Case> {
-    let (mut spare, mut words, mut cells) = (Vec::new(), Vec::new(), Vec::new());
-    let cpu = (Fallback::new(), machine);
-    let grid =
-        format::read(cpu, cursor, &mut spare, &mut words, |grid, cells| grid.is_tidy(cpu, cells))
-            .ok()?;
-    grid.bytes().chunks(grid.stride).for_each(|row| cells.extend_from_slice(&row[..grid.cols]));
-    Some(Arc::new(Case {
-        cols: grid.cols,
-        cells,
-        words: words.into_iter().map(|word| cursor.text[word].to_vec()).collect(),
-    }))
-}
+use crate::judge::subject::{Edit, Subject, quote, quote_or_end};
+use crate::text::{Count, plural};
+use crate::words::{Case, Direction, Match, reference};
 
 impl Subject for Case {
     fn write(&self, out: &mut Vec<u8>) {

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Case, Direction, JUDGE_SIDE, JUDGE_WORDS, MAX_WORDS};
-use crate::generate::{Overrides, Random, require_within};
+use super::{Overrides, Random, require_within};
+use crate::words::{Case, Direction, JUDGE_SIDE, JUDGE_WORDS, MAX_WORDS};
 
 #[derive(Clone)]
 pub(crate) struct Recipe {

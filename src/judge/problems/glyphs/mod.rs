@@ -4,24 +4,13 @@ mod edits;
 mod picture;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use fearless_simd::Fallback;
-
-use super::glyph::Tally;
-use super::{Bitmap, format, hex, reference};
 use crate::Solver;
 use crate::draw::{Picture, Room};
-use crate::judge::subject::{Case, Edit, Subject, quote, quote_or_end};
-use crate::machine::Machine;
-use crate::text::{Count, Cursor, Rows};
-
-pub(crate) fn read_case(machine: &Machine, cursor: &mut Cursor<'_>) -> Option<Case> {
-    let (simd, mut spare, mut bitmap) = (Fallback::new(), Vec::new(), Bitmap::default());
-    let take = |digits: Rows<'_>, cells| hex::decode(simd, digits, cells, &mut bitmap);
-    format::read((simd, machine), cursor, &mut spare, take).ok()??;
-    Some(Arc::new(bitmap))
-}
+use crate::glyphs::glyph::Tally;
+use crate::glyphs::{Bitmap, format, reference};
+use crate::judge::subject::{Edit, Subject, quote, quote_or_end};
+use crate::text::Count;
 
 impl Subject for Bitmap {
     fn write(&self, out: &mut Vec<u8>) {
@@ -63,7 +52,7 @@ impl Subject for Bitmap {
     }
 
     fn picture(&self, solver: &Solver, room: Room) -> Picture {
-        picture::of(self, solver.machine.level, room)
+        picture::of(self, solver.executor.level, room)
     }
 }
 

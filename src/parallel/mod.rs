@@ -1,12 +1,9 @@
 //! The hardware a run may use: a vector level and a pool of threads.
 
 mod crew;
-mod memory;
 mod ordered;
 mod parts;
-mod pipes;
-mod recycler;
-mod vectors;
+mod pool;
 
 use std::num::NonZero;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
@@ -15,27 +12,31 @@ use fearless_simd::Level;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crew::Crew;
-pub(crate) use memory::make_room;
 pub(crate) use ordered::Ordered;
-pub(crate) use pipes::{is_idle, widen_pipe};
-pub(crate) use recycler::Recycler;
-pub use vectors::SimdLevel;
-pub(crate) use vectors::{block, load, low_bits, prefetch, set_bits};
+pub(crate) use pool::Pool;
 
 use crate::Error;
+use crate::simd::SimdLevel;
 
 const MAX_THREADS: usize = 1024;
+
+/// What a kernel runs on: the vector level it was compiled for, and the threads for a large case.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a, S> {
+    pub simd: S,
+    pub executor: &'a Executor,
+}
 
 /// Threads start on first use, so small inputs never pay for them. The pool is private: callers
 /// that are themselves inside a rayon pool can wait on it without deadlock.
 #[derive(Debug)]
-pub(crate) struct Machine {
+pub(crate) struct Executor {
     pub level: Level,
     threads: OnceLock<usize>,
     pool: OnceLock<Option<ThreadPool>>,
 }
 
-impl Machine {
+impl Executor {
     pub fn new(threads: Option<NonZero<usize>>, simd: Option<SimdLevel>) -> Result<Self, Error> {
         let level = simd.map_or(Ok(Level::new()), SimdLevel::require)?;
         let threads = match threads.map(NonZero::get) {

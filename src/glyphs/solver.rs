@@ -6,13 +6,13 @@ use super::bands::Band;
 use super::rules::{self, Breach};
 use super::survey::{Image, Shapes, Survey};
 use super::{Bitmap, Glyph, format};
-use crate::machine::Machine;
-use crate::problem::{Mill, Sheet, Task};
+use crate::parallel::{Context, Executor};
+use crate::problem::{CaseSolver, ChunkResult, Task};
 use crate::text::{Cells, Cursor, Parsed, Rows, Stop};
 use crate::{Format, NoteKind, Problem};
 
 #[derive(Default)]
-pub(crate) struct GlyphMill {
+pub(crate) struct GlyphSolver {
     /// A copy of the digits, where the input's own rows will not do.
     spare: Vec<u8>,
     survey: Survey,
@@ -20,29 +20,35 @@ pub(crate) struct GlyphMill {
     shapes: Shapes,
 }
 
-impl Mill for GlyphMill {
+impl CaseSolver for GlyphSolver {
     const PROBLEM: Problem = Problem::Glyphs;
     const NOTE: NoteKind = NoteKind::UnknownGlyph;
     type Strip = Band;
 
     #[inline(always)]
-    fn grind<S: Simd>(
+    fn solve_case<S: Simd>(
         &mut self,
-        cpu: (S, &Machine),
+        context: Context<'_, S>,
         task: Task,
         head: Option<&Band>,
         cursor: &mut Cursor<'_>,
-        sheet: &mut Sheet,
+        sheet: &mut ChunkResult,
     ) -> Parsed<bool> {
         let case = cursor.at;
         let is_json = matches!(task, Task::Solve(Format::Jsonl, _));
         let digits = format::read(
-            cpu,
+            context,
             cursor,
             &mut self.spare,
             #[inline(always)]
             |digits, cells| {
-                self.survey.image(cpu, head, Image::Hex(digits, cells), is_json, &mut self.shapes)
+                self.survey.image(
+                    context,
+                    head,
+                    Image::Hex(digits, cells),
+                    is_json,
+                    &mut self.shapes,
+                )
             },
         );
         let Some(digits) = digits? else { return Ok(false) };
@@ -50,7 +56,7 @@ impl Mill for GlyphMill {
         match task {
             Task::Solve(Format::Text, _) => tally.write_answer(&mut sheet.text),
             Task::Solve(Format::Jsonl, _) => format::write_json(&mut sheet.text, tally, glyphs),
-            Task::Validate => rules::check(cpu.0, &mut self.survey, &mut self.negative)
+            Task::Validate => rules::check(context.simd, &mut self.survey, &mut self.negative)
                 .map_err(|breach| place(cursor, digits, breach))?,
         }
         if tally.unknown() > 0 {
@@ -60,8 +66,8 @@ impl Mill for GlyphMill {
         Ok(true)
     }
 
-    fn strip<S: Simd>(&mut self, cpu: (S, &Machine), rows: Rows<'_>) -> Option<Band> {
-        self.survey.reduce(cpu, Image::Hex(rows, Cells::HEX), false)
+    fn strip<S: Simd>(&mut self, context: Context<'_, S>, rows: Rows<'_>) -> Option<Band> {
+        self.survey.reduce(context, Image::Hex(rows, Cells::HEX), false)
     }
 
     fn join(&mut self, upper: Band, lower: Band) -> Band {
@@ -80,10 +86,10 @@ fn place(
     cursor.fault(at, expected, format_args!("{found} at pixel row {}, column {}", row + 1, col + 1))
 }
 
-impl GlyphMill {
-    pub fn find(&mut self, machine: &Machine, bitmap: &Bitmap) -> Vec<Glyph> {
+impl GlyphSolver {
+    pub fn find(&mut self, executor: &Executor, bitmap: &Bitmap) -> Vec<Glyph> {
         if bitmap.height() > 0 {
-            dispatch!(machine.level, simd => self.survey.image((simd, machine), None, Image::Packed(bitmap), true, &mut self.shapes));
+            dispatch!(executor.level, simd => self.survey.image(Context { simd, executor }, None, Image::Packed(bitmap), true, &mut self.shapes));
             return std::mem::take(&mut self.shapes.glyphs);
         }
         Vec::new()

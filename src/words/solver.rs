@@ -1,105 +1,51 @@
-//! Answers word cases: picks the search and writes what the task asks for.
+//! Answers word cases: searches, and writes what the task asks for.
 
 use std::convert::Infallible;
 use std::ops::Range;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::grid::{Start, Words};
-use super::index::{self, Sieve};
-use super::tiny::{self, TinyGrid};
-use super::{MAX_WORDS, Match, format, large};
-use crate::machine::{Machine, Recycler};
-use crate::problem::{Mill, Sheet, Task};
+use super::search::Search;
+use super::{MAX_WORDS, Match, format};
+use crate::parallel::{Context, Executor};
+use crate::problem::{CaseSolver, ChunkResult, Task};
 use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_pair, visible};
 use crate::{Absent, Error, Format, NoteKind, Problem};
 
 #[derive(Default)]
-pub(crate) struct WordMill {
+pub(crate) struct WordSolver {
     /// A copy of the grid, where the input's own rows will not do.
     spare: Vec<u8>,
     words: Vec<Range<usize>>,
     search: Search,
 }
 
-#[derive(Default)]
-struct Search {
-    sieve: Box<Sieve>,
-    /// For the tiles of large grids, one to a thread.
-    sieves: Recycler<Box<Sieve>>,
-    starts: Vec<Start>,
-}
-
-impl Search {
-    /// Indexes the grid if its size calls for that, and says whether it did.
-    #[inline(always)]
-    fn index<S: Simd>(&mut self, simd: S, grid: Rows<'_>) -> bool {
-        let fits = (tiny::SIDE + 1..=index::SIDE).contains(&grid.rows.max(grid.cols));
-        if fits {
-            self.sieve.index.build(simd, grid);
-        }
-        fits
-    }
-
-    /// [`Self::index`] for rows that are unchecked. Says whether they are tidy.
-    #[inline(always)]
-    fn take<S: Simd>(&mut self, cpu: (S, &Machine), grid: Rows<'_>, cells: Cells) -> bool {
-        if self.index(cpu.0, grid) && self.sieve.index.has_only_letters() {
-            grid.ends_are_in_place()
-        } else {
-            grid.is_tidy(cpu, cells)
-        }
-    }
-
-    /// Searches the grid last offered to [`Self::index`].
-    #[inline(always)]
-    fn run<S: Simd>(
-        &mut self,
-        (simd, machine): (S, &Machine),
-        grid: Rows<'_>,
-        words: Words<'_>,
-    ) -> &[Start] {
-        let side = grid.rows.max(grid.cols);
-        if side <= tiny::SIDE {
-            let grid = TinyGrid::new(simd, grid);
-            self.starts.clear();
-            for word in words.iter() {
-                self.starts.push(grid.find(simd, word));
-            }
-        } else if side <= index::SIDE {
-            self.sieve.find(simd, words, |_| 0..index::SIDE, &mut self.starts);
-        } else {
-            self.starts = large::search(machine, &self.sieves, grid, words);
-        }
-        &self.starts
-    }
-}
-
-impl Mill for WordMill {
+impl CaseSolver for WordSolver {
     const PROBLEM: Problem = Problem::Words;
     const NOTE: NoteKind = NoteKind::AbsentWord;
     /// The words come after the rows.
     type Strip = Infallible;
 
     #[inline(always)]
-    fn grind<S: Simd>(
+    fn solve_case<S: Simd>(
         &mut self,
-        cpu: (S, &Machine),
+        context: Context<'_, S>,
         task: Task,
         _: Option<&Infallible>,
         cursor: &mut Cursor<'_>,
-        sheet: &mut Sheet,
+        sheet: &mut ChunkResult,
     ) -> Parsed<bool> {
         let grid = format::read(
-            cpu,
+            context,
             cursor,
             &mut self.spare,
             &mut self.words,
             #[inline(always)]
-            |grid, cells| self.search.take(cpu, grid, cells),
+            |grid, cells| self.search.take(context, grid, cells),
         )?;
         let words = Words { text: cursor.text, places: &self.words };
-        let starts = self.search.run(cpu, grid, words);
+        let starts = self.search.run(context, grid, words);
 
         let absent = starts.iter().filter(|&&start| start == Start::ABSENT).count();
         if absent > 0
@@ -136,7 +82,7 @@ impl Mill for WordMill {
         Ok(true)
     }
 
-    fn strip<S: Simd>(&mut self, _: (S, &Machine), _: Rows<'_>) -> Option<Infallible> {
+    fn strip<S: Simd>(&mut self, _: Context<'_, S>, _: Rows<'_>) -> Option<Infallible> {
         None
     }
 
@@ -145,10 +91,10 @@ impl Mill for WordMill {
     }
 }
 
-impl WordMill {
+impl WordSolver {
     pub fn find(
         &mut self,
-        machine: &Machine,
+        executor: &Executor,
         rows: &[impl AsRef<[u8]>],
         words: &[impl AsRef<[u8]>],
     ) -> Result<Vec<Option<Match>>, Error> {
@@ -177,22 +123,7 @@ impl WordMill {
             self.words.push(start..self.spare.len());
         }
         let grid = Rows { text: &self.spare, rows: rows.len(), cols, stride: cols + 1 };
-        Ok(self.search.matches(machine, grid, Words { text: &self.spare, places: &self.words }))
-    }
-}
-
-impl Search {
-    fn matches(
-        &mut self,
-        machine: &Machine,
-        grid: Rows<'_>,
-        words: Words<'_>,
-    ) -> Vec<Option<Match>> {
-        dispatch!(machine.level, simd => {
-            self.index(simd, grid);
-            self.run((simd, machine), grid, words);
-        });
-        words.iter().zip(&self.starts).map(|(word, start)| start.complete(grid, word)).collect()
+        Ok(self.search.matches(executor, grid, Words { text: &self.spare, places: &self.words }))
     }
 }
 

@@ -6,9 +6,9 @@ mod shapes;
 
 use std::ops::RangeInclusive;
 
-use super::glyph::Tally;
-use super::{Bitmap, JUDGE_HEIGHT, JUDGE_WIDTH, format};
 use crate::generate::{Overrides, Random};
+use crate::glyphs::glyph::Tally;
+use crate::glyphs::{Bitmap, JUDGE_HEIGHT, JUDGE_WIDTH, format};
 pub(crate) use shapes::Shape;
 
 #[derive(Clone)]

@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
-use super::{Machine, Recycler, lock};
+use super::{Executor, Pool, lock};
 
-impl Machine {
+impl Executor {
     pub fn map<R: Send + Sync>(&self, parts: usize, work: impl Fn(usize) -> R + Sync) -> Vec<R> {
         let results = Vec::from_iter((0..parts).map(|_| OnceLock::new()));
         self.all(parts, |part| results[part].set(work(part)).is_ok());
@@ -39,7 +39,7 @@ impl Machine {
         work: impl Fn(&mut T, usize) -> Option<R> + Sync,
         join: impl Fn(&mut T, R, R) -> R + Sync,
     ) -> Option<R> {
-        let (spares, waiting) = (Recycler::default(), Mutex::new(Vec::<(Range<usize>, R)>::new()));
+        let (spares, waiting) = (Pool::default(), Mutex::new(Vec::<(Range<usize>, R)>::new()));
         // A result is joined to any that wait beside it, and then waits itself.
         let settle = |scratch: &mut T, mut span: Range<usize>, mut result| loop {
             let mut waiting = lock(&waiting);

@@ -60,7 +60,7 @@ impl SimdLevel {
         }
     }
 
-    pub(super) fn require(self) -> Result<Level, Error> {
+    pub(crate) fn require(self) -> Result<Level, Error> {
         self.detect().ok_or_else(|| {
             let levels: Vec<_> = Self::available().map(Self::name).collect();
             Error::Request(format!("this CPU has no {self}; it has {}", levels.join(", ")))

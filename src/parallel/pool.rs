@@ -5,9 +5,9 @@ use std::sync::Mutex;
 use super::lock;
 
 #[derive(Default)]
-pub(crate) struct Recycler<T>(Mutex<Vec<T>>);
+pub(crate) struct Pool<T>(Mutex<Vec<T>>);
 
-impl<T: Default> Recycler<T> {
+impl<T: Default> Pool<T> {
     /// A used value as it was given back, or else a new one.
     pub fn take(&self) -> T {
         lock(&self.0).pop().unwrap_or_default()

@@ -1,0 +1,5 @@
+//! Presents results.
+
+mod table;
+
+pub(crate) use table::Table;
