@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 
 use crate::NoteKind;
 use crate::parallel::Context;
-use crate::text::{Cursor, Parsed, Rows, Stop};
+use crate::text::{Cursor, Parsed, Stop};
 
 /// The two judge problems.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,63 +82,48 @@ pub(crate) enum Task {
     Validate,
 }
 
-/// The results of one chunk. Positions count from the chunk's start, because the thread that
-/// fills the sheet cannot know what came before.
+/// What solving one chunk gave. Positions count from the chunk's start, because the thread that
+/// solves it cannot know what came before.
 #[derive(Default)]
 pub(crate) struct ChunkResult {
     /// The answers, without case numbers.
-    pub text: Vec<u8>,
+    pub output: Vec<u8>,
     pub cases: u64,
     /// Answers given: one for each word, or for each image.
     pub answers: u64,
     /// How many things deserve a note, and the case and offset of the first.
-    pub noted: u64,
-    pub first_noted: (u64, usize),
+    pub note_count: u64,
+    pub first_note: (u64, usize),
     /// The bytes and lines of the whole cases.
     pub consumed: usize,
     pub lines: u64,
     pub saw_terminator: bool,
+    /// Why the text after `consumed` was not read.
     pub stop: Option<Stop>,
 }
 
 impl ChunkResult {
     /// Notes `count` things in the case being read, the first of them at offset `at`.
     pub fn note(&mut self, count: u64, at: usize) {
-        if self.noted == 0 {
-            self.first_noted = (self.cases, at);
+        if self.note_count == 0 {
+            self.first_note = (self.cases, at);
         }
-        self.noted += count;
+        self.note_count += count;
     }
-}
-
-/// The solved top of a case. Its last row is still in the text, and `rows_before` that are not.
-pub(crate) struct Head<Strip> {
-    pub strip: Strip,
-    pub rows_before: usize,
 }
 
 /// One problem's solver, which is also the memory that it reuses from case to case.
 pub(crate) trait CaseSolver: Default + Send {
-    const PROBLEM: Problem;
     /// What [`ChunkResult::note`] counts.
     const NOTE: NoteKind;
-    /// All that text answers need of some consecutive rows of a case.
-    type Strip: Send;
 
-    /// Reads one case and adds its answer to `sheet`, or reads the terminator and returns false.
-    /// A case that fails must leave the sheet as it was. Its rows go on from `head`, if there is one.
+    /// Reads one case and adds its answer to `result`, or reads the terminator and returns false.
+    /// A case that fails must leave `result` as it was.
     fn solve_case<S: Simd>(
         &mut self,
         context: Context<'_, S>,
         task: Task,
-        head: Option<&Self::Strip>,
         cursor: &mut Cursor<'_>,
-        sheet: &mut ChunkResult,
+        result: &mut ChunkResult,
     ) -> Parsed<bool>;
-
-    /// `None` if the rows are not tidy, or the problem has no use for strips.
-    fn strip<S: Simd>(&mut self, context: Context<'_, S>, rows: Rows<'_>) -> Option<Self::Strip>;
-
-    /// The last row of `upper` is the first of `lower`.
-    fn join(&mut self, upper: Self::Strip, lower: Self::Strip) -> Self::Strip;
 }

@@ -141,10 +141,7 @@ impl Solver {
             Ok(chunks) => chunks,
             Err(cause) => return Err(Error::Read { name, cause }),
         };
-        // The first chunk is cut before the problem is known.
-        chunks.in_strips = matches!(task, Task::Solve(Format::Text, _)) && caller != Caller::Judge;
         let opening = Opening::read(&mut chunks, name, self.options.problem, strict)?;
-        chunks.in_strips &= opening.problem == Problem::Glyphs;
         let label = json_label
             .as_deref()
             .or(opening.problem.framing().label)

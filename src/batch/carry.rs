@@ -22,17 +22,6 @@ impl Carry {
         self.text.is_empty()
     }
 
-    pub fn text(&self) -> &[u8] {
-        &self.text
-    }
-
-    /// Puts `last` in place of all from offset `at` on, where `omitted` more lines come before it.
-    pub fn replace_lines(&mut self, at: usize, omitted: u64, last: &[u8]) {
-        self.omitted = vec![(at, self.omitted_before(usize::MAX) + omitted)];
-        self.text = Buffer::new([&self.text[..at], last].concat());
-        self.tried = self.text.len();
-    }
-
     /// Adds `chunk`. If another attempt is due, swaps all that was gathered into it and says so.
     pub fn join(&mut self, chunk: &mut Chunk<'_>, strict: bool) -> io::Result<bool> {
         let text = &chunk.text[..];

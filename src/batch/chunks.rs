@@ -8,7 +8,6 @@ use std::io;
 use super::Input;
 use super::buffer::Buffer;
 use super::source::{Edge, Source};
-use super::strips::FEWEST_ROWS;
 use crate::text::{Cursor, MAX_CASE_BYTES, MAX_SIDE, is_blank, is_line_end, line_start};
 
 const LARGEST_CHUNK: usize = 2 << 20;
@@ -38,8 +37,6 @@ pub(crate) struct Chunks<'a> {
     source: Source<'a>,
     size: usize,
     read: usize,
-    /// Whether a giant case in a stream is cut up, to be solved in strips, or gathered in one chunk.
-    pub in_strips: bool,
 }
 
 impl<'a> Chunks<'a> {
@@ -49,7 +46,7 @@ impl<'a> Chunks<'a> {
             Some(size) => (size as usize / 64).clamp(SMALLEST_CHUNK, LARGEST_CHUNK),
             None => STREAM_CHUNK,
         };
-        Ok(Self { source: input.source(strict)?, size: size.min(most), read: 0, in_strips: false })
+        Ok(Self { source: input.source(strict)?, size: size.min(most), read: 0 })
     }
 
     pub fn next(&mut self) -> io::Result<Chunk<'a>> {
@@ -82,10 +79,7 @@ impl<'a> Chunks<'a> {
             // One case fills the window. A slice can skip even untidy rows for free, but a stream
             // must not buffer much on the word of a header.
             let is_near_end = promise.is_some() && rows.abs_diff(size) < self.size * REACH;
-            let is_cut_up = self.in_strips
-                && promise.is_some_and(|promise| promise.cols < self.size / FEWEST_ROWS);
-            let can_grow =
-                is_near_end || if is_slice { size < rows } else { is_in_rows && !is_cut_up };
+            let can_grow = is_near_end || if is_slice { size < rows } else { is_in_rows };
             if !can_grow && let cut @ 1.. = last_safe_cut(window) {
                 return Ok((cut, Cut::Anywhere));
             }
@@ -106,7 +100,6 @@ impl<'a> Chunks<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Promise {
     pub start: usize,
-    pub rows: usize,
     pub cols: usize,
     /// The least that the rows take up.
     bytes: usize,
@@ -124,7 +117,7 @@ impl Promise {
         cursor.gap("").ok()?;
         let cols = cursor.number("", 1..=MAX_SIDE).ok()?;
         cursor.end_line("").ok()?;
-        Some(Self { start: cursor.at, rows, cols, bytes: rows.checked_mul(cols + 1)? })
+        Some(Self { start: cursor.at, cols, bytes: rows.checked_mul(cols + 1)? })
     }
 
     /// Whether the case is of a legal size, and the last whole row in `text` ends where it should.

@@ -1,4 +1,4 @@
-//! The serial part of the pipeline: it takes sheets in order and knows where in the file they are.
+//! The serial part of the pipeline: it takes results in order and knows where in the file they are.
 
 use std::io;
 
@@ -57,34 +57,34 @@ impl Ledger {
         self.total.map_or(u64::MAX, |total| total - self.cases)
     }
 
-    /// Whether a sheet that was filled without knowing the quota would be the same with it.
-    pub fn allows(&self, sheet: &ChunkResult) -> bool {
+    /// Whether a result that was filled without knowing the quota would be the same with it.
+    pub fn allows(&self, result: &ChunkResult) -> bool {
         let quota = self.quota();
-        sheet.cases < quota || (sheet.cases == quota && quota > 0 && sheet.stop.is_none())
+        result.cases < quota || (result.cases == quota && quota > 0 && result.stop.is_none())
     }
 
     /// Counts in the whole cases of a chunk, and then reports the fault after them, if any.
     pub fn enter(
         &mut self,
         chunk: &mut Chunk<'_>,
-        sheet: &mut ChunkResult,
+        result: &mut ChunkResult,
         kind: NoteKind,
     ) -> Result<(), Error> {
-        if sheet.noted > 0 {
+        if result.note_count > 0 {
             if let Some(note) = self.notes.first_mut() {
-                note.count += sheet.noted;
+                note.count += result.note_count;
             } else {
-                let (case, at) = sheet.first_noted;
+                let (case, at) = result.first_note;
                 let (case, line) = (self.cases + case + 1, self.line(&chunk.text, at));
-                self.notes.push(Note { kind, count: sheet.noted, case, line });
+                self.notes.push(Note { kind, count: result.note_count, case, line });
             }
         }
-        self.cases += sheet.cases;
-        self.answers += sheet.answers;
-        if sheet.saw_terminator {
+        self.cases += result.cases;
+        self.answers += result.answers;
+        if result.saw_terminator {
             self.total = Some(self.cases);
         }
-        if let Some(Stop::Fault(fault)) = sheet.stop.take() {
+        if let Some(Stop::Fault(fault)) = result.stop.take() {
             return Err(self.error(
                 &chunk.text,
                 *fault,
@@ -92,9 +92,9 @@ impl Ledger {
             ));
         }
         if chunk.cut == Cut::End {
-            return self.close(&chunk.text, sheet.consumed);
+            return self.close(&chunk.text, result.consumed);
         }
-        self.advance(chunk, sheet.consumed, sheet.lines);
+        self.advance(chunk, result.consumed, result.lines);
         Ok(())
     }
 

@@ -1,4 +1,4 @@
-//! The pipeline, for any problem: input -> chunks -> sheets of answers -> ordered output.
+//! The pipeline, for any problem: input -> chunks -> results of answers -> ordered output.
 //!
 //! Chunks are cut at lines that look like case headers and solved in parallel. The ledger then
 //! takes them in order, confirms each guess and hands out case numbers, which a second parallel
@@ -15,7 +15,6 @@ mod numbering;
 mod opening;
 mod pipeline;
 mod source;
-mod strips;
 
 #[cfg(feature = "cli")]
 pub(crate) use checksum::checksum;

@@ -4,12 +4,12 @@ use std::ops::{ControlFlow, Range};
 
 use fearless_simd::{Simd, dispatch};
 
+use super::Opening;
 use super::chunks::{Chunk, Chunks, Cut};
 use super::ledger::Ledger;
 use super::numbering::number;
-use super::{Opening, strips};
 use crate::parallel::{Context, Executor, Ordered, Pool};
-use crate::problem::{CaseSolver, ChunkResult, Head, Task};
+use crate::problem::{CaseSolver, ChunkResult, Task};
 use crate::text::{Cursor, Parsed, Stop};
 use crate::{Error, Problem, Summary};
 
@@ -23,7 +23,6 @@ const BYTES_PER_THREAD: usize = 16 << 20;
 )]
 pub(crate) struct SolvedChunk<'a> {
     pub problem: Problem,
-    /// Lacks the rows that were solved in strips.
     pub input: &'a [u8],
     pub output: &'a [u8],
     /// The bytes of text read so far.
@@ -53,7 +52,7 @@ pub(crate) struct Buffers {
 /// A chunk that the ledger has placed.
 struct Placed<'a> {
     chunk: Chunk<'a>,
-    sheet: ChunkResult,
+    result: ChunkResult,
     cases: Range<u64>,
     answers: Range<u64>,
 }
@@ -66,23 +65,15 @@ impl<M: CaseSolver> Pipeline<'_, M> {
         opening: Opening<'a>,
         sink: &mut dyn FnMut(SolvedChunk<'_>) -> Result<ControlFlow<()>, Error>,
     ) -> Result<Summary, Error> {
-        let Opening { mut ledger, rest, .. } = opening;
-        let in_strips = chunks.in_strips;
+        let Opening { mut ledger, rest, problem } = opening;
         self.executor.scope(rest.cut != Cut::End, |crew| {
             let (mut solving, mut numbering) = (Ordered::new(crew), Ordered::new(crew));
             let (mut next, mut under_way) = (Ok(rest), 0);
-            let mut head = None;
             'input: loop {
                 let cut = next.as_ref().map_or(Cut::End, |chunk| chunk.cut);
                 let read = next.map(|chunk| {
                     under_way += chunk.text.len();
-                    solving.push(move || {
-                        (
-                            self.fill(&chunk, u64::MAX, None),
-                            in_strips.then(|| self.strip(&chunk)).flatten(),
-                            chunk,
-                        )
-                    });
+                    solving.push(move || (self.fill(&chunk, u64::MAX), chunk));
                 });
                 let drain = matches!(cut, Cut::Stall | Cut::End);
                 let must_wait = |bytes| drain || bytes > BYTES_PER_THREAD * self.executor.threads();
@@ -90,35 +81,33 @@ impl<M: CaseSolver> Pipeline<'_, M> {
                 // A fault is held back until the answers before it are out.
                 let mut outcome = Ok(());
                 while outcome.is_ok()
-                    && let Some((sheet, strip, mut chunk)) =
+                    && let Some((result, mut chunk)) =
                         solving.pop(solving.is_full() || must_wait(under_way))
                 {
                     under_way -= chunk.text.len();
-                    outcome = self
-                        .confirm(&mut ledger, &mut head, &mut chunk, (sheet, strip))
-                        .and_then(|sheet| {
-                            let Some(mut sheet) = sheet else {
-                                chunks.give_back(chunk);
-                                return Ok(());
-                            };
-                            let (cases, answers) = (ledger.cases, ledger.answers);
-                            let entered = ledger.enter(&mut chunk, &mut sheet, M::NOTE);
-                            let (cases, answers) = (cases..ledger.cases, answers..ledger.answers);
-                            let placed = Placed { chunk, sheet, cases, answers };
-                            match self.label {
-                                Some(label) => numbering.push(move || self.number(label, placed)),
-                                None => numbering.push_done(placed),
-                            }
-                            entered
-                        });
+                    outcome = self.confirm(&mut ledger, &mut chunk, result).and_then(|result| {
+                        let Some(mut result) = result else {
+                            chunks.give_back(chunk);
+                            return Ok(());
+                        };
+                        let (cases, answers) = (ledger.cases, ledger.answers);
+                        let entered = ledger.enter(&mut chunk, &mut result, M::NOTE);
+                        let (cases, answers) = (cases..ledger.cases, answers..ledger.answers);
+                        let placed = Placed { chunk, result, cases, answers };
+                        match self.label {
+                            Some(label) => numbering.push(move || self.number(label, placed)),
+                            None => numbering.push_done(placed),
+                        }
+                        entered
+                    });
                 }
 
                 let must_wait = outcome.is_err() || must_wait(under_way);
                 while let Some(placed) = numbering.pop(must_wait || numbering.is_full()) {
-                    if sink(self.piece(&placed))?.is_break() {
+                    if sink(self.piece(problem, &placed))?.is_break() {
                         break 'input;
                     }
-                    self.final_buffers().give(placed.sheet.text);
+                    self.final_buffers().give(placed.result.output);
                     chunks.give_back(placed.chunk);
                 }
                 outcome?;
@@ -128,58 +117,41 @@ impl<M: CaseSolver> Pipeline<'_, M> {
                 }
                 next = chunks.next();
             }
-            Ok(Summary { problem: M::PROBLEM, cases: ledger.cases, notes: ledger.notes })
+            Ok(Summary { problem, cases: ledger.cases, notes: ledger.notes })
         })
     }
 
-    /// The true sheet of a chunk, or `None` if the chunk only adds to a case that is still open.
-    /// The guessed sheet is wrong if the chunk starts inside a case or runs past the last one.
+    /// The true result of a chunk, or `None` if the chunk only adds to a case that is still open.
+    /// The guessed result is wrong if the chunk starts inside a case or runs past the last one.
     fn confirm(
         &self,
         ledger: &mut Ledger,
-        head: &mut Option<Head<M::Strip>>,
         chunk: &mut Chunk<'_>,
-        (guess, strip): (ChunkResult, Option<M::Strip>),
+        guess: ChunkResult,
     ) -> Result<Option<ChunkResult>, Error> {
         if !ledger.is_carrying() && ledger.allows(&guess) {
             return Ok(Some(guess));
         }
-        self.buffers.bare.give(guess.text);
-        let absorbed = strips::rows_of(chunk).zip(strip).and_then(|strip| {
-            self.mills.with(|mill| {
-                strips::absorb((self.executor, mill), (&mut ledger.carry, head), strip)
-            })
-        });
-        if absorbed.is_some() || !ledger.join(chunk)? {
-            return Ok(None);
-        }
-        let sheet = self.fill(chunk, ledger.quota(), head.as_ref());
-        head.take_if(|_| sheet.cases > 0);
-        Ok(Some(sheet))
+        self.buffers.bare.give(guess.output);
+        Ok(ledger.join(chunk)?.then(|| self.fill(chunk, ledger.quota())))
     }
 
-    fn strip(&self, chunk: &Chunk<'_>) -> Option<M::Strip> {
-        let rows = strips::rows_of(chunk)?;
-        self.mills.with(|mill| strips::reduce(self.executor, mill, rows))
-    }
-
-    /// Solves up to `quota` cases of a chunk, the first of which goes on from `head`.
-    fn fill(&self, chunk: &Chunk<'_>, quota: u64, head: Option<&Head<M::Strip>>) -> ChunkResult {
-        let mut sheet = ChunkResult { text: emptied(&self.buffers.bare), ..ChunkResult::default() };
+    /// Solves up to `quota` cases of a chunk.
+    fn fill(&self, chunk: &Chunk<'_>, quota: u64) -> ChunkResult {
+        let mut result =
+            ChunkResult { output: emptied(&self.buffers.bare), ..ChunkResult::default() };
         let mut cursor =
             Cursor::new(&chunk.text, chunk.cut == Cut::End, self.task == Task::Validate);
-        cursor.rows_before = head.map_or(0, |head| head.rows_before);
-        let head = head.map(|head| &head.strip);
-        sheet.stop = self.mills.with(|mill| {
-            dispatch!(self.executor.level, simd => self.solve_cases(simd, mill, quota, head, &mut cursor, &mut sheet)).err()
+        result.stop = self.mills.with(|mill| {
+            dispatch!(self.executor.level, simd => self.solve_cases(simd, mill, quota, &mut cursor, &mut result)).err()
         });
-        let size = (chunk.text.len() - sheet.consumed) as u64;
+        let size = (chunk.text.len() - result.consumed) as u64;
         if let (Some(Stop::NeedMore), Err(too_large)) =
-            (&sheet.stop, cursor.limit_size(sheet.consumed, size))
+            (&result.stop, cursor.limit_size(result.consumed, size))
         {
-            sheet.stop = Some(too_large);
+            result.stop = Some(too_large);
         }
-        sheet
+        result
     }
 
     #[inline(always)]
@@ -188,47 +160,45 @@ impl<M: CaseSolver> Pipeline<'_, M> {
         simd: S,
         mill: &mut M,
         mut quota: u64,
-        mut head: Option<&M::Strip>,
         cursor: &mut Cursor<'_>,
-        sheet: &mut ChunkResult,
+        result: &mut ChunkResult,
     ) -> Parsed<()> {
         loop {
             cursor.skip_blank_lines();
-            (sheet.consumed, sheet.lines) = (cursor.at, cursor.lines);
+            (result.consumed, result.lines) = (cursor.at, cursor.lines);
             if cursor.is_at_end() {
                 return Ok(());
             }
-            if sheet.cases == quota {
+            if result.cases == quota {
                 cursor.start_line();
                 return Err(cursor.unexpected("the end of the input after the last case"));
             }
             if mill.solve_case(
                 Context { simd, executor: self.executor },
                 self.task,
-                head.take(),
                 cursor,
-                sheet,
+                result,
             )? {
-                sheet.cases += 1;
+                result.cases += 1;
             } else {
-                (sheet.saw_terminator, quota) = (true, sheet.cases);
+                (result.saw_terminator, quota) = (true, result.cases);
             }
         }
     }
 
     fn number<'a>(&self, label: &[u8], mut placed: Placed<'a>) -> Placed<'a> {
         let mut numbered = emptied(&self.buffers.numbered);
-        number(label, placed.cases.start + 1, &placed.sheet.text, &mut numbered);
-        self.buffers.bare.give(std::mem::replace(&mut placed.sheet.text, numbered));
+        number(label, placed.cases.start + 1, &placed.result.output, &mut numbered);
+        self.buffers.bare.give(std::mem::replace(&mut placed.result.output, numbered));
         placed
     }
 
-    fn piece<'a>(&self, placed: &'a Placed<'_>) -> SolvedChunk<'a> {
+    fn piece<'a>(&self, problem: Problem, placed: &'a Placed<'_>) -> SolvedChunk<'a> {
         let opens_file = self.label.is_none() && placed.cases.start == 0;
         SolvedChunk {
-            problem: M::PROBLEM,
-            input: &placed.chunk.text[..placed.sheet.consumed],
-            output: placed.sheet.text.get(usize::from(opens_file)..).unwrap_or_default(),
+            problem,
+            input: &placed.chunk.text[..placed.result.consumed],
+            output: placed.result.output.get(usize::from(opens_file)..).unwrap_or_default(),
             read: placed.chunk.read,
             cases: placed.cases.clone(),
             answers: placed.answers.clone(),

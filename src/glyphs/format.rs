@@ -8,27 +8,26 @@ use super::{Bitmap, Glyph, JUDGE_HEIGHT, JUDGE_WIDTH};
 use crate::parallel::Context;
 use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_number, push_pair};
 
-/// Reads one case's rows of digits, or `None` for the terminator. [`Cursor::rows`] explains `take`.
+/// Reads one case's rows of digits, or `None` for the terminator.
+/// [`Cursor::read_rows`] explains `read_if_tidy`.
 #[inline(always)]
 pub(crate) fn read<'a: 'b, 'b, S: Simd>(
     context: Context<'_, S>,
     cursor: &mut Cursor<'a>,
     spare: &'b mut Vec<u8>,
-    take: impl FnMut(Rows<'_>, Cells) -> bool,
+    read_if_tidy: impl FnMut(Rows<'_>, Cells) -> bool,
 ) -> Parsed<Option<Rows<'b>>> {
-    let (heights, widths, cells) = match cursor.strict {
-        true => (1..=JUDGE_HEIGHT, 1..=JUDGE_WIDTH, Cells::LOWER_HEX),
-        false => (1..=MAX_SIDE, 1..=MAX_SIDE, Cells::HEX),
+    let (limits, cells) = match cursor.strict {
+        true => ((JUDGE_HEIGHT, JUDGE_WIDTH), Cells::LOWER_HEX),
+        false => ((MAX_SIDE, MAX_SIDE), Cells::HEX),
     };
     cursor.start_line();
     if cursor.peek() == b'0' && read_terminator(cursor)? {
         return Ok(None);
     }
-    let header = cursor.at;
-    let height = cursor.number("the image's height", heights)?;
-    cursor.gap("a space and the image's width")?;
-    let width = cursor.number("the image's width", widths)?;
-    cursor.rows(context, header, (height, width), cells, spare, take).map(Some)
+    let names = ["the image's height", "a space and the image's width", "the image's width"];
+    let header = cursor.header(names, limits)?;
+    cursor.read_rows(context, header, cells, spare, read_if_tidy).map(Some)
 }
 
 /// Reads one case into memory of its own, or `None` for the terminator.

@@ -2,14 +2,13 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use super::bands::Band;
 use super::rules::{self, Breach};
 use super::survey::{Image, Shapes, Survey};
 use super::{Bitmap, Glyph, format};
 use crate::parallel::{Context, Executor};
 use crate::problem::{CaseSolver, ChunkResult, Task};
-use crate::text::{Cells, Cursor, Parsed, Rows, Stop};
-use crate::{Format, NoteKind, Problem};
+use crate::text::{Cursor, Parsed, Rows, Stop};
+use crate::{Format, NoteKind};
 
 #[derive(Default)]
 pub(crate) struct GlyphSolver {
@@ -21,18 +20,15 @@ pub(crate) struct GlyphSolver {
 }
 
 impl CaseSolver for GlyphSolver {
-    const PROBLEM: Problem = Problem::Glyphs;
     const NOTE: NoteKind = NoteKind::UnknownGlyph;
-    type Strip = Band;
 
     #[inline(always)]
     fn solve_case<S: Simd>(
         &mut self,
         context: Context<'_, S>,
         task: Task,
-        head: Option<&Band>,
         cursor: &mut Cursor<'_>,
-        sheet: &mut ChunkResult,
+        result: &mut ChunkResult,
     ) -> Parsed<bool> {
         let case = cursor.at;
         let is_json = matches!(task, Task::Solve(Format::Jsonl, _));
@@ -44,7 +40,7 @@ impl CaseSolver for GlyphSolver {
             |digits, cells| {
                 self.survey.image(
                     context,
-                    head,
+                    None,
                     Image::Hex(digits, cells),
                     is_json,
                     &mut self.shapes,
@@ -54,24 +50,16 @@ impl CaseSolver for GlyphSolver {
         let Some(digits) = digits? else { return Ok(false) };
         let Shapes { tally, glyphs } = &self.shapes;
         match task {
-            Task::Solve(Format::Text, _) => tally.write_answer(&mut sheet.text),
-            Task::Solve(Format::Jsonl, _) => format::write_json(&mut sheet.text, tally, glyphs),
+            Task::Solve(Format::Text, _) => tally.write_answer(&mut result.output),
+            Task::Solve(Format::Jsonl, _) => format::write_json(&mut result.output, tally, glyphs),
             Task::Validate => rules::check(context.simd, &mut self.survey, &mut self.negative)
                 .map_err(|breach| place(cursor, digits, breach))?,
         }
         if tally.unknown() > 0 {
-            sheet.note(tally.unknown(), case);
+            result.note(tally.unknown(), case);
         }
-        sheet.answers += 1;
+        result.answers += 1;
         Ok(true)
-    }
-
-    fn strip<S: Simd>(&mut self, context: Context<'_, S>, rows: Rows<'_>) -> Option<Band> {
-        self.survey.reduce(context, Image::Hex(rows, Cells::HEX), false)
-    }
-
-    fn join(&mut self, upper: Band, lower: Band) -> Band {
-        upper.join(lower, &mut self.survey.graph, false)
     }
 }
 

@@ -22,14 +22,12 @@ pub(crate) struct Cursor<'a> {
     pub is_last: bool,
     /// Whether white space and numbers must be exactly as a judge writes them.
     pub strict: bool,
-    /// How many of the next case's first rows are not in `text`.
-    pub rows_before: usize,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a [u8], is_last: bool, strict: bool) -> Self {
         let text = if strict { text } else { text.strip_suffix(&[CTRL_Z]).unwrap_or(text) };
-        Self { text, at: 0, lines: 0, is_last, strict, rows_before: 0 }
+        Self { text, at: 0, lines: 0, is_last, strict }
     }
 
     /// The next byte; NUL at the end, which no rule accepts.

@@ -33,18 +33,6 @@ pub(crate) struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    /// All of `text` as rows like its first line, if its length allows that. They are unchecked.
-    pub fn filling(text: &'a [u8]) -> Option<Self> {
-        let cols = memchr::memchr2(b'\n', b'\r', text).filter(|&cols| cols > 0)?;
-        let stride = cols + 1 + usize::from(text[cols] == b'\r');
-        text.len().is_multiple_of(stride).then(|| Self {
-            text,
-            rows: text.len() / stride,
-            cols,
-            stride,
-        })
-    }
-
     /// The bytes of all rows, line ends included.
     #[inline(always)]
     pub fn bytes(&self) -> &'a [u8] {
@@ -138,34 +126,79 @@ impl<'a> Rows<'a> {
     }
 }
 
+/// The line of two numbers that opens a case.
+#[derive(Clone, Copy)]
+pub(crate) struct CaseHeader {
+    /// The offset of the first number.
+    pub at: usize,
+    pub rows: usize,
+    pub cols: usize,
+}
+
 impl<'a> Cursor<'a> {
-    /// Reads the rest of a case's header, whose numbers started at `header`, and then its rows.
-    ///
-    /// `take` is first offered the text where tidy rows would lie, and answers as [`Rows::is_tidy`]
-    /// does, so that a solver can check the cells while it reads them. If it says no, it gets a copy.
+    /// Reads a header of at most `limits` rows and columns. `names` are what a fault expects at the
+    /// first number, at the gap and at the second number.
+    #[inline(always)]
+    pub fn header(
+        &mut self,
+        names: [&'static str; 3],
+        limits: (usize, usize),
+    ) -> Parsed<CaseHeader> {
+        self.start_line();
+        let at = self.at;
+        let rows = self.number(names[0], 1..=limits.0)?;
+        self.gap(names[1])?;
+        let cols = self.number(names[2], 1..=limits.1)?;
+        self.end_header(CaseHeader { at, rows, cols })
+    }
+
+    #[inline(always)]
+    fn end_header(&mut self, header: CaseHeader) -> Parsed<CaseHeader> {
+        self.limit_size(header.at, header.rows as u64 * (header.cols as u64 + 1))?;
+        self.end_line("the end of the line after two numbers").map(|()| header)
+    }
+
+    /// [`Self::read_rows`], for a caller that has read the header's numbers itself.
     #[inline(always)]
     pub fn rows<'b, S: Simd>(
         &mut self,
-        Context { simd, executor }: Context<'_, S>,
-        header: usize,
+        context: Context<'_, S>,
+        at: usize,
         (rows, cols): (usize, usize),
         cells: Cells,
         spare: &'b mut Vec<u8>,
-        mut take: impl FnMut(Rows<'_>, Cells) -> bool,
+        read_if_tidy: impl FnMut(Rows<'_>, Cells) -> bool,
     ) -> Parsed<Rows<'b>>
     where
         'a: 'b,
     {
-        self.limit_size(header, rows as u64 * (cols as u64 + 1))?;
-        self.end_line("the end of the line after two numbers")?;
+        let header = self.end_header(CaseHeader { at, rows, cols })?;
+        self.read_rows(context, header, cells, spare, read_if_tidy)
+    }
+
+    /// Reads the rows that follow `header`.
+    ///
+    /// `read_if_tidy` lets a solver check the cells in the same pass that works on them. It gets
+    /// the text where tidy rows would lie, and must answer as [`Rows::is_tidy`] does. If it says
+    /// no, it is called again with a tidy copy, which is made in `spare`.
+    #[inline(always)]
+    pub fn read_rows<'b, S: Simd>(
+        &mut self,
+        Context { simd, executor }: Context<'_, S>,
+        CaseHeader { at: header, rows, cols }: CaseHeader,
+        cells: Cells,
+        spare: &'b mut Vec<u8>,
+        mut read_if_tidy: impl FnMut(Rows<'_>, Cells) -> bool,
+    ) -> Parsed<Rows<'b>>
+    where
+        'a: 'b,
+    {
         self.skip_blank_lines();
-        let before = std::mem::take(&mut self.rows_before);
-        let rows = rows - before;
         let text = &self.text[self.at..];
         let stride = cols + 1 + usize::from(text.get(cols) == Some(&b'\r') && !self.strict);
         let grid = Rows { text, rows, cols, stride };
         if rows.saturating_mul(stride) <= text.len() {
-            if is_line_end(text[cols]) && take(grid, cells) {
+            if is_line_end(text[cols]) && read_if_tidy(grid, cells) {
                 self.at += rows * stride;
                 self.lines += rows as u64;
                 return Ok(grid);
@@ -176,10 +209,10 @@ impl<'a> Cursor<'a> {
                 return Err(Stop::NeedMore);
             }
         }
-        self.copy_rows(before, rows, cols, cells, spare)?;
+        self.copy_rows(rows, cols, cells, spare)?;
         self.limit_size(header, (self.at - header) as u64)?;
         let copy = Rows { text: spare, rows, cols, stride: cols + 1 };
-        let is_tidy = take(copy, cells);
+        let is_tidy = read_if_tidy(copy, cells);
         debug_assert!(is_tidy);
         Ok(copy)
     }
@@ -197,7 +230,6 @@ impl<'a> Cursor<'a> {
     #[inline(never)]
     fn copy_rows(
         &mut self,
-        before: usize,
         rows: usize,
         cols: usize,
         cells: Cells,
@@ -216,7 +248,7 @@ impl<'a> Cursor<'a> {
                     copy.extend_from_slice(line);
                     self.at += cols;
                 }
-                _ => self.copy_spaced_row(before + row, (before + rows, cols), cells, copy)?,
+                _ => self.copy_spaced_row(row, (rows, cols), cells, copy)?,
             }
             copy.push(b'\n');
             self.end_line("the end of the row, which has all the cells that the header gives")?;

@@ -1,6 +1,5 @@
 //! Answers word cases: searches, and writes what the task asks for.
 
-use std::convert::Infallible;
 use std::ops::Range;
 
 use fearless_simd::Simd;
@@ -11,7 +10,7 @@ use super::{MAX_WORDS, Match, format};
 use crate::parallel::{Context, Executor};
 use crate::problem::{CaseSolver, ChunkResult, Task};
 use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_pair, visible};
-use crate::{Absent, Error, Format, NoteKind, Problem};
+use crate::{Absent, Error, Format, NoteKind};
 
 #[derive(Default)]
 pub(crate) struct WordSolver {
@@ -22,19 +21,15 @@ pub(crate) struct WordSolver {
 }
 
 impl CaseSolver for WordSolver {
-    const PROBLEM: Problem = Problem::Words;
     const NOTE: NoteKind = NoteKind::AbsentWord;
-    /// The words come after the rows.
-    type Strip = Infallible;
 
     #[inline(always)]
     fn solve_case<S: Simd>(
         &mut self,
         context: Context<'_, S>,
         task: Task,
-        _: Option<&Infallible>,
         cursor: &mut Cursor<'_>,
-        sheet: &mut ChunkResult,
+        result: &mut ChunkResult,
     ) -> Parsed<bool> {
         let grid = format::read(
             context,
@@ -57,15 +52,15 @@ impl CaseSolver for WordSolver {
                     Cursor { at, ..cursor.clone() }.unexpected("a word that occurs in the grid")
                 );
             }
-            sheet.note(absent as u64, at);
+            result.note(absent as u64, at);
         }
         match task {
             Task::Solve(Format::Text, policy) => {
-                sheet.text.push(b'\n');
+                result.output.push(b'\n');
                 for &start in starts {
                     if policy == Absent::Zero || start != Start::ABSENT {
                         let (row, col) = start.printed();
-                        push_pair(&mut sheet.text, row, col);
+                        push_pair(&mut result.output, row, col);
                     }
                 }
             }
@@ -74,20 +69,12 @@ impl CaseSolver for WordSolver {
                     .iter()
                     .zip(starts)
                     .map(|(word, start)| (word, start.complete(grid, word)));
-                format::write_json(&mut sheet.text, matches);
+                format::write_json(&mut result.output, matches);
             }
             Task::Validate => {}
         }
-        sheet.answers += starts.len() as u64;
+        result.answers += starts.len() as u64;
         Ok(true)
-    }
-
-    fn strip<S: Simd>(&mut self, _: Context<'_, S>, _: Rows<'_>) -> Option<Infallible> {
-        None
-    }
-
-    fn join(&mut self, upper: Infallible, _: Infallible) -> Infallible {
-        upper
     }
 }
 
