@@ -41,7 +41,8 @@ fn a_profile_and_a_seed_give_the_same_bytes_for_ever() {
             digest(&resized, 1 << 40..(1 << 40) + 25)
         )
     };
-    let digests = String::from_iter(Profile::ALL.iter().map(line));
+    let digests =
+        String::from_iter(Profile::ALL.iter().filter(|profile| !profile.is_extreme()).map(line));
     assert!(digests == DIGESTS, "found:\n{digests}");
 }
 
@@ -78,6 +79,32 @@ fn every_profile_stays_legal_at_any_legal_size() {
                 "{} up to {side}",
                 profile.name
             );
+        }
+    }
+}
+
+#[test]
+fn extreme_profiles_keep_the_rules_and_the_ranges_they_are_given() {
+    let sides = [1..=1, 1..=2, 2..=3, 5..=5, 3..=11, 26..=27];
+    let shapes = sides.iter().flat_map(|rows| sides.iter().map(move |cols| (rows, cols)));
+    let shapes = shapes.map(|(rows, cols)| (Some(rows.clone()), Some(cols.clone())));
+    for (seed, (rows, cols)) in (0..).zip(shapes.chain([(None, None)])) {
+        for profile in Profile::ALL.iter().filter(|profile| profile.is_extreme()) {
+            let mut overrides = Overrides::default();
+            (overrides.rows, overrides.cols) = (rows.clone(), cols.clone());
+            let period = Generator::new(profile, seed, &overrides).unwrap().period();
+            let (text, answers) = generated(profile.name, seed, period, |all| *all = overrides);
+            let context = format!("{} at {rows:?} by {cols:?}", profile.name);
+            Solver::default().validate(Input::bytes(&text)).expect(&context);
+            assert!(solve(&Solver::default(), Input::bytes(&text)).0 == answers, "{context}");
+            let text = String::from_utf8(text).unwrap();
+            for size in
+                text.lines().filter(|&line| line != "0 0").flat_map(|line| line.split_once(' '))
+            {
+                for (range, side) in [(&rows, size.0), (&cols, size.1)] {
+                    assert!(range.iter().all(|range| range.contains(&side.parse().unwrap())));
+                }
+            }
         }
     }
 }

@@ -39,7 +39,7 @@ pub(super) struct Args {
     /// The same seed always gives the same bytes [default: chosen and printed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// How many cases [default: 100, or 1 for a giant profile]
+    /// How many cases [default: 100; 1 for a giant profile; all that an extreme profile lists]
     #[arg(long, value_name = "N", group = "shaping")]
     cases: Option<NonZero<u64>>,
     /// As many cases as make about this size, such as 10GB
@@ -87,6 +87,7 @@ fn write_file(args: &Args, profile: &Profile, generator: &Generator) -> Result<(
     let cases = match (args.cases, args.size) {
         (Some(cases), _) => cases.get(),
         (_, Some(size)) => generator.cases_for_size(size),
+        _ if profile.is_extreme() => generator.period(),
         _ if profile.is_legal() => DEFAULT_CASES,
         _ => 1,
     };
@@ -121,14 +122,19 @@ fn write_suite(folder: &Path, problem: Problem, seed: u64) -> Result<()> {
         Profile::ALL.iter().filter(|profile| profile.problem() == problem && profile.is_legal())
     {
         let kinds = Vec::from_iter(Generator::each_kind(profile, seed));
-        let mix = (kinds.len() > 1).then_some(3 * kinds.len() as u64);
-        tests.extend(kinds.into_iter().map(|(name, generator)| (name, generator, SUITE_CASES)));
-        if let Some(cases) = mix {
-            tests.push((
-                "large-then-small",
-                Generator::new(profile, seed, &Overrides::default())?,
-                cases,
-            ));
+        let mut add = |name, generator: Generator, cases| {
+            // Each file has its own stretch of the seed's sequence, so that no two share sizes by design.
+            let first = 1000 * (tests.len() as u64 + 1);
+            let cases =
+                if profile.is_extreme() { 0..generator.period() } else { first..first + cases };
+            tests.push((name, generator, cases));
+        };
+        let is_mix = kinds.len() > 1 && !profile.is_extreme();
+        kinds.into_iter().for_each(|(name, generator)| add(name, generator, SUITE_CASES));
+        if is_mix {
+            let generator = Generator::new(profile, seed, &Overrides::default())?;
+            let cases = 3 * generator.period();
+            add("large-then-small", generator, cases);
         }
     }
     let write = |group: &str, name: &str, generator: &Generator, cases| -> Result<()> {
@@ -141,13 +147,7 @@ fn write_suite(folder: &Path, problem: Problem, seed: u64) -> Result<()> {
         Output::save(&folder.join(format!("{name}.ans")), &answers)
     };
     for (number, (name, generator, cases)) in (1..).zip(&tests) {
-        // Each file has its own stretch of the seed's sequence, so that no two share sizes by design.
-        write(
-            "secret",
-            &format!("{number:02}-{name}"),
-            generator,
-            1000 * number..1000 * number + cases,
-        )?;
+        write("secret", &format!("{number:02}-{name}"), generator, cases.clone())?;
         if *name == "tiny" {
             write("sample", "01-tiny", generator, 0..2)?;
         }

@@ -3,6 +3,7 @@
 //! The bytes that a profile and a seed give are a stored format: `tests/generate.rs` pins them.
 //! Add a profile instead of changing one.
 
+mod extreme;
 mod glyphs;
 mod profiles;
 mod random;
@@ -15,8 +16,9 @@ use std::ops::{Range, RangeInclusive};
 pub use profiles::Profile;
 pub(crate) use random::Random;
 
+use crate::glyphs::Bitmap;
 use crate::parallel::{Executor, Pool};
-use crate::text::{Count, MAX_CASE_BYTES, MAX_SIDE};
+use crate::text::{Count, MAX_SIDE};
 use crate::{Error, Problem, batch};
 
 const BYTES_PER_JOB: u64 = 2 << 20;
@@ -39,34 +41,46 @@ pub struct Overrides {
     pub alphabet: Option<usize>,
 }
 
-/// One kind of case. A profile takes its recipes in turn.
+/// How to make one case. A profile takes its recipes in turn.
 #[derive(Clone)]
 enum Recipe {
     Words(words::Recipe),
     Glyphs(glyphs::Recipe),
+    ExtremeWords(words::extreme::Variant),
+    ExtremeGlyphs(glyphs::extreme::Variant),
 }
 
 impl Recipe {
-    fn with(self, overrides: &Overrides) -> Result<Self, String> {
-        let recipe = match self {
-            Self::Words(recipe) => Self::Words(recipe.with(overrides)?),
-            Self::Glyphs(recipe) => Self::Glyphs(recipe.with(overrides)?),
-        };
-        match recipe.most_bytes() {
-            ..=MAX_CASE_BYTES => Ok(recipe),
-            size => Err(format!(
-                "a case of {} bytes is over the limit of {} GiB",
-                Count(size),
-                MAX_CASE_BYTES >> 30
-            )),
+    fn largest(&self) -> Largest {
+        match self {
+            Self::Words(recipe) => recipe.largest(),
+            Self::Glyphs(recipe) => recipe.largest(),
+            Self::ExtremeWords(variant) => variant.largest(),
+            Self::ExtremeGlyphs(variant) => variant.largest(),
+        }
+    }
+}
+
+/// The most of each thing that a case may have. An image has no words.
+#[derive(Clone, Copy, Default)]
+struct Largest {
+    size: (usize, usize),
+    words: usize,
+    length: usize,
+}
+
+impl Largest {
+    fn max(self, other: Self) -> Self {
+        Self {
+            size: (self.size.0.max(other.size.0), self.size.1.max(other.size.1)),
+            words: self.words.max(other.words),
+            length: self.length.max(other.length),
         }
     }
 
-    fn most_bytes(&self) -> u64 {
-        match self {
-            Self::Words(recipe) => recipe.most_bytes(),
-            Self::Glyphs(recipe) => recipe.most_bytes(),
-        }
+    fn bytes(self) -> u64 {
+        let lines = |count: usize, length: usize| count as u64 * (length as u64 + 1);
+        lines(self.size.0, self.size.1) + lines(self.words, self.length) + 32
     }
 }
 
@@ -75,6 +89,8 @@ pub struct Generator {
     problem: Problem,
     seed: u64,
     recipes: Vec<Recipe>,
+    /// No case is larger.
+    most_bytes: u64,
     threads: Option<NonZero<usize>>,
 }
 
@@ -83,22 +99,44 @@ impl Generator {
     pub fn new(profile: &Profile, seed: u64, overrides: &Overrides) -> Result<Self, Error> {
         require_within("rows", &overrides.rows, 1..=MAX_SIDE).map_err(Error::Request)?;
         require_within("columns", &overrides.cols, 1..=MAX_SIDE).map_err(Error::Request)?;
-        // A mix goes on without the kinds of case that cannot take the overrides.
-        let attempts =
-            Vec::from_iter(profile.recipes().into_iter().map(|(_, recipe)| recipe.with(overrides)));
-        let recipes = Vec::from_iter(attempts.iter().flatten().cloned());
-        match attempts.into_iter().find_map(Result::err) {
-            Some(reason) if recipes.is_empty() => Err(Error::Request(reason)),
-            _ => Ok(Self { problem: profile.problem(), seed, recipes, threads: None }),
-        }
+        let recipes = profile.recipes(overrides).map_err(Error::Request)?;
+        Ok(Self::of(profile, seed, recipes.into_iter().map(|(_, recipe)| recipe).collect()))
     }
 
     /// A generator for each kind of case in a profile, with a name that says what it probes.
     pub fn each_kind(profile: &Profile, seed: u64) -> impl Iterator<Item = (&'static str, Self)> {
-        let problem = profile.problem();
-        profile.recipes().into_iter().map(move |(name, recipe)| {
-            (name, Self { problem, seed, recipes: vec![recipe], threads: None })
+        let recipes = profile.recipes(&Overrides::default()).expect("a profile suits itself");
+        profile.kinds().into_iter().map(move |kind| {
+            let own = recipes.iter().filter(|(name, _)| *name == kind);
+            (kind, Self::of(profile, seed, own.map(|(_, recipe)| recipe.clone()).collect()))
         })
+    }
+
+    fn of(profile: &Profile, seed: u64, recipes: Vec<Recipe>) -> Self {
+        let most_bytes = recipes.iter().map(|recipe| recipe.largest().bytes()).max().unwrap_or(1);
+        Self { problem: profile.problem(), seed, recipes, most_bytes, threads: None }
+    }
+
+    /// How many cases in a row go once through every kind of case, and every variant that an
+    /// extreme profile lists. It is 1 for a profile of one kind.
+    pub fn period(&self) -> u64 {
+        self.recipes.len() as u64
+    }
+
+    /// The most rows, columns, words and letters in a word that a case may have, each as a range
+    /// of one value.
+    pub fn largest(&self) -> Overrides {
+        let largest =
+            self.recipes.iter().map(Recipe::largest).fold(Largest::default(), Largest::max);
+        let only = |most| Some(most..=most);
+        let for_words = |most| only(most).filter(|_| self.problem == Problem::Words);
+        Overrides {
+            rows: only(largest.size.0),
+            cols: only(largest.size.1),
+            words: for_words(largest.words),
+            word_length: for_words(largest.length),
+            alphabet: None,
+        }
     }
 
     /// Sets the number of threads, which never changes the bytes; by default one for each core.
@@ -128,7 +166,7 @@ impl Generator {
         mut answers: Option<&mut dyn Write>,
     ) -> Result<(), Error> {
         let framing = self.problem.framing();
-        let most_bytes = self.recipes.iter().map(Recipe::most_bytes).max().unwrap_or(1);
+        let most_bytes = self.most_bytes;
         let executor = Executor::new(
             if most_bytes > LARGEST_PARALLEL_CASE { NonZero::new(1) } else { self.threads },
             None,
@@ -160,9 +198,22 @@ impl Generator {
 
     fn write_case(&self, case: u64, text: &mut Vec<u8>, answer: Option<&mut Vec<u8>>) {
         let random = &mut Random::new(self.seed, case);
-        match &self.recipes[(case % self.recipes.len() as u64) as usize] {
-            Recipe::Words(recipe) => recipe.write(random, text, answer),
-            Recipe::Glyphs(recipe) => recipe.write(random, text, answer),
+        let (mut puzzle, mut bitmap) = (words::Puzzle::default(), Bitmap::default());
+        let tally = match &self.recipes[(case % self.period()) as usize] {
+            Recipe::Words(recipe) => {
+                recipe.make(random, &mut puzzle);
+                return puzzle.write(random, text, answer);
+            }
+            Recipe::ExtremeWords(variant) => {
+                variant.make(random, &mut puzzle);
+                return puzzle.write(random, text, answer);
+            }
+            Recipe::Glyphs(recipe) => recipe.make(random, &mut bitmap),
+            Recipe::ExtremeGlyphs(variant) => variant.make(random, &mut bitmap),
+        };
+        crate::glyphs::format::write(&bitmap, text);
+        if let Some(answer) = answer {
+            tally.write_answer(answer);
         }
     }
 }

@@ -1,9 +1,10 @@
 //! The named workloads.
 
-use super::Recipe;
-use super::glyphs::{Layout, Recipe as Glyphs, Shape};
-use super::words::{Pick, Recipe as Words};
+use super::glyphs::{self, Layout, Recipe as Glyphs, Shape};
+use super::words::{self, Pick, Recipe as Words};
+use super::{Overrides, Recipe};
 use crate::Problem;
+use crate::text::{Count, MAX_CASE_BYTES};
 use crate::words::Direction;
 
 /// A named workload.
@@ -20,6 +21,8 @@ pub struct Profile {
 enum Recipes {
     Words(&'static [(&'static str, Words)]),
     Glyphs(&'static [(&'static str, Glyphs)]),
+    ExtremeWords,
+    ExtremeGlyphs,
 }
 
 impl Profile {
@@ -56,6 +59,11 @@ impl Profile {
             "each direction, ties, palindromes, borders, extreme lengths and sizes",
             WORDS_EDGE,
         ),
+        Self {
+            name: "words-extreme",
+            about: "listed, not sampled: each extreme size, border, corner, direction and near miss",
+            recipes: Recipes::ExtremeWords,
+        },
         words(
             "words-giant",
             "10,000x10,000, 10,000 words of 6-20",
@@ -123,6 +131,11 @@ impl Profile {
             "borders, notches, thin walls, all black, spirals, each hole count, extreme sizes",
             GLYPHS_EDGE,
         ),
+        Self {
+            name: "glyphs-extreme",
+            about: "listed, not sampled: each extreme size, border and corner; the most of everything",
+            recipes: Recipes::ExtremeGlyphs,
+        },
         glyphs(
             "glyphs-giant",
             "20,000x20,000, glyphs of 50-120 pixels",
@@ -146,8 +159,8 @@ impl Profile {
     /// The problem that its cases belong to.
     pub fn problem(&self) -> Problem {
         match self.recipes {
-            Recipes::Words(_) => Problem::Words,
-            Recipes::Glyphs(_) => Problem::Glyphs,
+            Recipes::Words(_) | Recipes::ExtremeWords => Problem::Words,
+            Recipes::Glyphs(_) | Recipes::ExtremeGlyphs => Problem::Glyphs,
         }
     }
 
@@ -156,20 +169,72 @@ impl Profile {
         match self.recipes {
             Recipes::Words(recipes) => recipes.iter().all(|(_, recipe)| recipe.is_legal()),
             Recipes::Glyphs(recipes) => recipes.iter().all(|(_, recipe)| recipe.is_legal()),
+            Recipes::ExtremeWords | Recipes::ExtremeGlyphs => true,
         }
     }
 
-    pub(super) fn recipes(&self) -> Vec<(&'static str, Recipe)> {
+    /// Whether it lists its cases, so that it takes a whole
+    /// [`period`](super::Generator::period) to meet them all.
+    pub fn is_extreme(&self) -> bool {
+        matches!(self.recipes, Recipes::ExtremeWords | Recipes::ExtremeGlyphs)
+    }
+
+    pub(super) fn kinds(&self) -> Vec<&'static str> {
         match self.recipes {
-            Recipes::Words(recipes) => recipes
-                .iter()
-                .map(|(name, recipe)| (*name, Recipe::Words(recipe.clone())))
-                .collect(),
-            Recipes::Glyphs(recipes) => recipes
-                .iter()
-                .map(|(name, recipe)| (*name, Recipe::Glyphs(recipe.clone())))
-                .collect(),
+            Recipes::Words(recipes) => recipes.iter().map(|&(kind, _)| kind).collect(),
+            Recipes::Glyphs(recipes) => recipes.iter().map(|&(kind, _)| kind).collect(),
+            Recipes::ExtremeWords => words::extreme::kinds().collect(),
+            Recipes::ExtremeGlyphs => glyphs::extreme::kinds().collect(),
         }
+    }
+
+    /// The recipes of one period, each with the name of its kind. A mix goes on without the kinds
+    /// that cannot take the overrides, and fails only if none can.
+    pub(super) fn recipes(
+        &self,
+        overrides: &Overrides,
+    ) -> Result<Vec<(&'static str, Recipe)>, String> {
+        let words = |recipe: &Words| {
+            let recipe = recipe.clone().with(overrides)?;
+            require_size(recipe.largest().bytes()).map(|()| recipe)
+        };
+        let glyphs = |recipe: &Glyphs| {
+            let recipe = recipe.clone().with(overrides)?;
+            require_size(recipe.largest().bytes()).map(|()| recipe)
+        };
+        match self.recipes {
+            Recipes::Words(kinds) => mix(kinds, |recipe| words(recipe).map(Recipe::Words)),
+            Recipes::Glyphs(kinds) => mix(kinds, |recipe| glyphs(recipe).map(Recipe::Glyphs)),
+            Recipes::ExtremeWords => Ok(words::extreme::variants(words(&ANY_GRID)?)
+                .map(|(kind, variant)| (kind, Recipe::ExtremeWords(variant)))
+                .collect()),
+            Recipes::ExtremeGlyphs => Ok(glyphs::extreme::variants(glyphs(&ANY_IMAGE)?)
+                .map(|(kind, variant)| (kind, Recipe::ExtremeGlyphs(variant)))
+                .collect()),
+        }
+    }
+}
+
+/// The kinds that `adapt` accepts, or else its first refusal.
+fn mix<T>(
+    kinds: &[(&'static str, T)],
+    adapt: impl Fn(&T) -> Result<Recipe, String>,
+) -> Result<Vec<(&'static str, Recipe)>, String> {
+    let attempts = kinds.iter().map(|(kind, recipe)| Ok((*kind, adapt(recipe)?)));
+    match Vec::from_iter(attempts.clone().flatten()) {
+        recipes if recipes.is_empty() => attempts.collect(),
+        recipes => Ok(recipes),
+    }
+}
+
+fn require_size(bytes: u64) -> Result<(), String> {
+    match bytes {
+        ..=MAX_CASE_BYTES => Ok(()),
+        _ => Err(format!(
+            "a case of {} bytes is over the limit of {} GiB",
+            Count(bytes),
+            MAX_CASE_BYTES >> 30
+        )),
     }
 }
 
@@ -198,6 +263,8 @@ const WORDS_MAX: Words = Words {
     length: 3..=15,
     pick: Pick::Anywhere,
 };
+const ANY_GRID: Words =
+    Words { rows: 1..=50, cols: 1..=50, words: 1..=20, length: 1..=50, ..WORDS_MAX };
 const NEAR_MISS: Words =
     Words { mixed_case: false, length: 10..=50, pick: Pick::NearMiss, ..WORDS_MAX };
 const SMALL_GRID: Words =
@@ -255,6 +322,7 @@ const GLYPHS_MAX: Glyphs = Glyphs {
     shape: Shape::Rounded,
     holes: 0..=5,
 };
+const ANY_IMAGE: Glyphs = Glyphs { rows: 1..=200, cols: 1..=50, ..GLYPHS_MAX };
 const DENSE: Glyphs = Glyphs { layout: Layout::Packed(14..=20), ..GLYPHS_MAX };
 const SMALL_IMAGE: Glyphs =
     Glyphs { rows: 3..=20, cols: 1..=6, layout: Layout::Whole, ..GLYPHS_MAX };

@@ -2,13 +2,14 @@
 //! is drawn in each. So the answer is known by construction.
 
 mod drawings;
+pub(super) mod extreme;
 mod shapes;
 
 use std::ops::RangeInclusive;
 
-use crate::generate::{Overrides, Random};
+use crate::generate::{Largest, Overrides, Random};
 use crate::glyphs::glyph::Tally;
-use crate::glyphs::{Bitmap, JUDGE_HEIGHT, JUDGE_WIDTH, format};
+use crate::glyphs::{Bitmap, JUDGE_HEIGHT, JUDGE_WIDTH};
 pub(crate) use shapes::Shape;
 
 #[derive(Clone)]
@@ -57,17 +58,18 @@ impl Recipe {
         *self.rows.end() <= JUDGE_HEIGHT && *self.cols.end() <= JUDGE_WIDTH
     }
 
-    pub fn most_bytes(&self) -> u64 {
-        *self.rows.end() as u64 * (*self.cols.end() as u64 + 1) + 16
+    pub(super) fn largest(&self) -> Largest {
+        Largest { size: (*self.rows.end(), *self.cols.end()), ..Largest::default() }
     }
 
-    pub fn write(&self, random: &mut Random, text: &mut Vec<u8>, answer: Option<&mut Vec<u8>>) {
+    pub fn make(&self, random: &mut Random, bitmap: &mut Bitmap) -> Tally {
         let (height, width) =
             (random.within(self.rows.clone()), 4 * random.within(self.cols.clone()));
-        let (mut bitmap, mut tally) = (Bitmap::white(height, width), Tally::default());
+        let mut tally = Tally::default();
+        *bitmap = Bitmap::white(height, width);
         let mut draw = |random: &mut Random, area: Area| {
             let holes = random.within(self.holes.clone());
-            tally.add(self.shape.draw(random, &mut bitmap, area, holes) as u64);
+            tally.add(self.shape.draw(random, bitmap, area, holes) as u64);
         };
         let whole = Area { top: 0, left: 0, height, width };
         match &self.layout {
@@ -83,10 +85,7 @@ impl Recipe {
             }
             Layout::Packed(sides) => whole.pack(random, sides, draw),
         }
-        format::write(&bitmap, text);
-        if let Some(answer) = answer {
-            tally.write_answer(answer);
-        }
+        tally
     }
 }
 

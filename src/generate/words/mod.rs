@@ -1,9 +1,14 @@
 //! Makes word cases. Words are read off the finished grid, so each of them occurs.
 
+pub(super) mod extreme;
+mod puzzle;
+
 use std::ops::RangeInclusive;
 
-use super::{Overrides, Random, require_within};
-use crate::words::{Case, Direction, JUDGE_SIDE, JUDGE_WORDS, MAX_WORDS};
+use super::{Largest, Overrides, Random, require_within};
+use crate::words::{Direction, JUDGE_SIDE, JUDGE_WORDS, MAX_WORDS};
+pub(super) use puzzle::Puzzle;
+use puzzle::{Path, Spelling, starts};
 
 #[derive(Clone)]
 pub(crate) struct Recipe {
@@ -29,20 +34,6 @@ pub(crate) enum Pick {
     Palindrome,
     /// `aa..ab`, in a grid of `a` with one `b`.
     NearMiss,
-}
-
-#[derive(Clone, Copy)]
-struct Path {
-    start: (usize, usize),
-    direction: Direction,
-    length: usize,
-}
-
-impl Path {
-    fn cell(self, steps: usize, cols: usize) -> usize {
-        let (row, col) = self.direction.walk(self.start, steps);
-        row * cols + col
-    }
 }
 
 impl Recipe {
@@ -85,22 +76,12 @@ impl Recipe {
         *self.rows.end().max(self.cols.end()) <= JUDGE_SIDE && *self.words.end() <= JUDGE_WORDS
     }
 
-    pub fn most_bytes(&self) -> u64 {
-        let [rows, cols, words, length] =
-            [&self.rows, &self.cols, &self.words, &self.length].map(|range| *range.end() as u64);
-        rows * (cols + 1) + words * (length + 1) + 32
+    pub(super) fn largest(&self) -> Largest {
+        let size = (*self.rows.end(), *self.cols.end());
+        Largest { size, words: *self.words.end(), length: *self.length.end() }
     }
 
-    /// A word can also occur by chance before its place, so answers come from the reference solver.
-    pub fn write(&self, random: &mut Random, text: &mut Vec<u8>, answer: Option<&mut Vec<u8>>) {
-        let case = self.make(random);
-        case.write(text);
-        if let Some(answer) = answer {
-            case.write_answer(answer);
-        }
-    }
-
-    fn make(&self, random: &mut Random) -> Case {
+    pub fn make(&self, random: &mut Random, puzzle: &mut Puzzle) {
         let (mut rows, mut cols) =
             (random.within(self.rows.clone()), random.within(self.cols.clone()));
         let shortest = *self.length.start();
@@ -108,42 +89,33 @@ impl Recipe {
             *(if self.cols.contains(&shortest) { &mut cols } else { &mut rows }) = shortest;
         }
         let lengths = shortest..=rows.max(cols).min(*self.length.end());
-        let count = random.within(self.words.clone());
-        let paths = Vec::from_iter((0..count).map(|_| {
+        puzzle.size = (rows, cols);
+        puzzle.paths.clear();
+        for _ in 0..random.within(self.words.clone()) {
             let length = random.within(lengths.clone());
-            self.path(random, (rows, cols), length)
-        }));
+            puzzle.paths.push(self.path(random, (rows, cols), length));
+        }
+        puzzle.spelling = if self.mixed_case { Spelling::Mixed } else { Spelling::Same };
         if self.pick == Pick::NearMiss {
-            return near_misses((rows, cols), &paths);
+            return near_misses(puzzle);
         }
 
-        let mut cells = self.letters(random, rows * cols);
-        for &path in &paths {
+        self.letters(random, rows * cols, &mut puzzle.cells);
+        for index in 0..puzzle.paths.len() {
+            let path = puzzle.paths[index];
             let copy = match self.pick {
                 Pick::Twice => self.path(random, (rows, cols), path.length),
-                Pick::Palindrome => Path {
-                    start: path.direction.walk(path.start, path.length - 1),
-                    direction: path.direction.opposite(),
-                    ..path
-                },
+                Pick::Palindrome => path.reversed(),
                 _ => break,
             };
-            (0..path.length)
-                .for_each(|steps| cells[copy.cell(steps, cols)] = cells[path.cell(steps, cols)]);
+            path.cells().zip(copy.cells()).for_each(|(from, to)| puzzle.set(to, puzzle.get(from)));
         }
-        let read = |path: &Path| {
-            let flips = if self.mixed_case { random.bits() } else { 0 };
-            let flip = |steps: usize| (flips >> (steps % 64) & 1) as u8 * 0x20;
-            (0..path.length).map(|steps| cells[path.cell(steps, cols)] ^ flip(steps)).collect()
-        };
-        let words = paths.iter().map(read).collect();
-        Case { cols, cells, words }
     }
 
     /// Sixteen random bits make a cell: the lowest its case, and all of them its letter.
-    fn letters(&self, random: &mut Random, count: usize) -> Vec<u8> {
+    fn letters(&self, random: &mut Random, count: usize, cells: &mut Vec<u8>) {
         let (alphabet, case) = (self.alphabet as u16, u16::from(self.mixed_case));
-        let mut cells = vec![0; count.next_multiple_of(64)];
+        cells.resize(count.next_multiple_of(64), 0);
         for cells in cells.as_chunks_mut::<64>().0 {
             let mut bytes = [0; 128];
             bytes.as_chunks_mut().0.fill_with(|| random.bits().to_le_bytes());
@@ -154,19 +126,15 @@ impl Recipe {
             }
         }
         cells.truncate(count);
-        cells
     }
 
-    fn path(&self, random: &mut Random, (rows, cols): (usize, usize), length: usize) -> Path {
+    fn path(&self, random: &mut Random, size: (usize, usize), length: usize) -> Path {
         let mut direction = match self.pick {
             Pick::Toward(direction) => direction,
             _ => Direction::ALL[random.below(8)],
         };
         loop {
-            let (down, right) = direction.step();
-            if let (Some(rows_from), Some(cols_from)) =
-                (starts(rows, down, length), starts(cols, right, length))
-            {
+            if let Some([rows_from, cols_from]) = starts(size, direction, length) {
                 let mut start =
                     (random.within(rows_from.clone()), random.within(cols_from.clone()));
                 if self.pick == Pick::FromFarSide {
@@ -183,24 +151,11 @@ impl Recipe {
     }
 }
 
-/// Where along one side a word may start, if it moves by `step` with each letter.
-fn starts(side: usize, step: isize, length: usize) -> Option<RangeInclusive<usize>> {
-    match step {
-        0 => Some(0..=side - 1),
-        1 => Some(0..=side.checked_sub(length)?),
-        _ => (length <= side).then(|| length - 1..=side - 1),
-    }
-}
-
 /// The `b` ends the longest path, so the shorter words end there too.
-fn near_misses((rows, cols): (usize, usize), paths: &[Path]) -> Case {
-    let mut cells = vec![b'a'; rows * cols];
-    if let Some(longest) = paths.iter().max_by_key(|path| path.length) {
-        cells[longest.cell(longest.length - 1, cols)] = b'b';
-    }
-    Case {
-        cols,
-        cells,
-        words: paths.iter().map(|path| [&vec![b'a'; path.length - 1][..], b"b"].concat()).collect(),
+fn near_misses(puzzle: &mut Puzzle) {
+    puzzle.fill(b'a');
+    if let Some(&longest) = puzzle.paths.iter().max_by_key(|path| path.length) {
+        puzzle.set(longest.reversed().start, b'b');
+        puzzle.paths.iter_mut().for_each(|path| *path = longest.suffix(path.length));
     }
 }

@@ -1,0 +1,108 @@
+//! What the two extreme profiles share. Random cases seldom reach a corner, so these profiles list
+//! their cases: each kind names every variant that it has within the sizes allowed.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+
+/// Rows, and letters or hex digits in a row.
+pub(super) type Size = (usize, usize);
+
+/// The sizes allowed.
+#[derive(Clone)]
+pub(super) struct Sizes {
+    pub rows: RangeInclusive<usize>,
+    pub cols: RangeInclusive<usize>,
+}
+
+impl Sizes {
+    pub fn contains(&self, (rows, cols): Size) -> bool {
+        self.rows.contains(&rows) && self.cols.contains(&cols)
+    }
+
+    pub fn nearest(&self, (rows, cols): Size) -> Size {
+        (nearest(&self.rows, rows), nearest(&self.cols, cols))
+    }
+
+    pub fn largest(&self) -> Size {
+        (*self.rows.end(), *self.cols.end())
+    }
+
+    /// One row and one column short of the largest, which also changes odd to even.
+    pub fn second_largest(&self) -> Size {
+        self.nearest((self.rows.end() - 1, self.cols.end() - 1))
+    }
+
+    /// The three shortest sides and the longest, in every combination, and the second largest size.
+    pub fn extremes(&self) -> Vec<Size> {
+        let sides = |range: &RangeInclusive<usize>| {
+            [0, 1, 2, *range.end()].map(|more| nearest(range, range.start() + more))
+        };
+        distinct(pairs(sides(&self.rows), sides(&self.cols)).chain([self.second_largest()]))
+    }
+
+    /// `small`, or the nearest size to it, stretched to the limit in neither, either and both ways.
+    pub fn stretched(&self, small: Size) -> Vec<Size> {
+        let (small, large) = (self.nearest(small), self.largest());
+        distinct(pairs([small.0, large.0], [small.1, large.1]))
+    }
+
+    /// Every height at the width of `small`, and every width at its height.
+    pub fn every_side(&self, small: Size) -> Vec<Size> {
+        let (rows, cols) = self.nearest(small);
+        distinct(pairs(every(&self.rows), [cols]).chain(pairs([rows], every(&self.cols))))
+    }
+}
+
+pub(super) fn nearest(range: &RangeInclusive<usize>, value: usize) -> usize {
+    value.clamp(*range.start(), *range.end())
+}
+
+/// Every value up to 256; above that, the ends of the range and both sides of each power of two.
+pub(super) fn every(range: &RangeInclusive<usize>) -> Vec<usize> {
+    let powers = (8..24).flat_map(|power| (1 << power) - 1..=(1 << power) + 1);
+    distinct((1..256).chain(powers).map(|value| nearest(range, value)))
+}
+
+pub(super) fn distinct<T: Ord>(values: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut values = Vec::from_iter(values);
+    values.sort();
+    values.dedup();
+    values
+}
+
+/// Each of `firsts` with each of `seconds`.
+pub(super) fn pairs<A: Copy, B>(
+    firsts: impl IntoIterator<Item = A>,
+    seconds: impl IntoIterator<Item = B> + Clone,
+) -> impl Iterator<Item = (A, B)> {
+    let with = move |first| seconds.clone().into_iter().map(move |second| (first, second));
+    firsts.into_iter().flat_map(with)
+}
+
+/// The variants of a profile, from small to large. Among those of one size the kinds take turns,
+/// so that every kind comes early even when all cases are giant.
+pub(super) struct Schedule<V> {
+    /// The kind that is being listed.
+    pub kind: &'static str,
+    turns: HashMap<(&'static str, usize), usize>,
+    entries: Vec<((usize, usize), &'static str, V)>,
+}
+
+impl<V> Schedule<V> {
+    pub fn new() -> Self {
+        Self { kind: "", turns: HashMap::new(), entries: Vec::new() }
+    }
+
+    /// Adds variants that stay together, in the place of one of this size.
+    pub fn add(&mut self, (rows, cols): Size, variants: impl IntoIterator<Item = V>) {
+        let turn = self.turns.entry((self.kind, rows * cols)).or_default();
+        let place = (rows * cols, *turn);
+        *turn += 1;
+        self.entries.extend(variants.into_iter().map(|variant| (place, self.kind, variant)));
+    }
+
+    pub fn finish(mut self) -> impl Iterator<Item = (&'static str, V)> {
+        self.entries.sort_by_key(|&(place, ..)| place);
+        self.entries.into_iter().map(|(_, kind, variant)| (kind, variant))
+    }
+}
