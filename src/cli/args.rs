@@ -10,7 +10,6 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 use crate::generate::Profile;
-use crate::judge::Limits;
 use crate::text::printable;
 use crate::{Error, Input, Options, Problem, SimdLevel};
 
@@ -45,43 +44,7 @@ impl SolverFlags {
     }
 }
 
-// What a program under test may use. A doc comment here would replace the command's own.
-#[derive(clap::Args)]
-pub(super) struct LimitFlags {
-    /// CPU time; twice that and a second is the limit by the clock [default: 2s]
-    #[arg(long, value_name = "TIME", value_parser = duration)]
-    time_limit: Option<Duration>,
-    /// Resident memory, which the stack may nearly fill [default: 1GiB]
-    #[arg(long, value_name = "SIZE", value_parser = size)]
-    memory_limit: Option<u64>,
-    /// Bytes of output [default: 64MiB, or more for a large test]
-    #[arg(long, value_name = "SIZE", value_parser = size)]
-    output_limit: Option<u64>,
-}
-
-impl LimitFlags {
-    pub fn limits(&self) -> Limits {
-        Limits::new(
-            self.time_limit.unwrap_or(Duration::from_secs(2)),
-            self.memory_limit.unwrap_or(1 << 30),
-            self.output_limit,
-        )
-    }
-
-    /// The flags that were given, to pass on.
-    pub fn to_flags(&self) -> impl Iterator<Item = String> {
-        let seconds = self.time_limit.map(|time| time.as_secs_f64());
-        [
-            flag("time-limit", seconds),
-            flag("memory-limit", self.memory_limit),
-            flag("output-limit", self.output_limit),
-        ]
-        .into_iter()
-        .flatten()
-    }
-}
-
-fn flag(name: &str, value: Option<impl Display>) -> Option<String> {
+pub(super) fn flag(name: &str, value: Option<impl Display>) -> Option<String> {
     value.map(|value| format!("--{name}={value}"))
 }
 
@@ -103,15 +66,6 @@ impl ValueEnum for Profile {
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(self.name.into())
     }
-}
-
-/// The exit codes and calling conventions of a judging system.
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(super) enum Protocol {
-    /// Kattis and DOMjudge: 42 accepts, 43 rejects
-    Kattis,
-    /// testlib and Polygon: 0 accepts
-    Testlib,
 }
 
 pub(super) fn is_standard(path: &Path) -> bool {

@@ -9,10 +9,10 @@ use anyhow::{Result, ensure};
 use super::args::{self, SolverFlags};
 use super::console::{self, BAD, GOOD};
 use super::output::Output;
+use super::programs::ProgramFlags;
 use crate::generate::{Generator, Overrides, Profile};
-use crate::judge::Limits;
 use crate::judge::bench::{Bench, Disqualified, Record, Setup, Timing};
-use crate::judge::runner::{Program, Runner};
+use crate::judge::process::{Limits, Program, Runner};
 use crate::judge::test_set::answer_to;
 use crate::report::Table;
 use crate::text::{Count, printable};
@@ -26,9 +26,6 @@ pub(super) struct Args {
     /// Profiles to generate, or input files
     #[arg(value_name = "PROFILE|FILE", default_values = ["words-max", "glyphs-max"])]
     workloads: Vec<PathBuf>,
-    /// A program to time too, on the start of the input if it is slow; may be repeated
-    #[arg(long, value_name = "COMMAND")]
-    run: Vec<Program>,
     /// The size of a generated input
     #[arg(long, value_parser = args::size, default_value = "200MB")]
     size: u64,
@@ -38,15 +35,14 @@ pub(super) struct Args {
     /// Timed runs of each program
     #[arg(long, value_name = "N", default_value = "5")]
     runs: NonZero<usize>,
-    /// The CPU time that one run may take
-    #[arg(long, value_name = "TIME", value_parser = args::duration, default_value = "10m")]
-    time_limit: Duration,
     /// Save the record as JSON
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
     /// Compare with a saved record, and exit 1 on a slowdown beyond the noise
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
+    #[command(flatten)]
+    programs: ProgramFlags,
     #[command(flatten)]
     solver: SolverFlags,
 }
@@ -81,12 +77,15 @@ pub(super) fn run(args: Args) -> Result<u8> {
     };
     let mut bench = Bench {
         runner: Runner::start()?,
-        solver: &solver,
-        limits: Limits::new(args.time_limit, u64::MAX, None),
+        referee: args.programs.referee(&solver),
+        limits: Limits {
+            memory: Some(u64::MAX),
+            ..Limits::new(args.programs.time_limit.unwrap_or(Duration::from_secs(600)))
+        },
         runs: args.runs,
         own: own("glyphmill", "solve")?,
         reader: own(READER, "read")?,
-        peers: &args.run,
+        peers: &args.programs.programs(&solver)?,
     };
     for workload in &args.workloads {
         let (input, answer) = match profile_of(workload) {

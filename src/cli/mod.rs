@@ -8,6 +8,8 @@ mod files;
 mod generate;
 mod manual;
 mod output;
+mod programs;
+mod protocol;
 mod shape;
 mod show;
 mod signals;
@@ -20,6 +22,9 @@ use std::io;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+
+use protocol::{Protocol, TESTLIB_FAULT};
+pub use signals::exit_out_of_memory;
 
 use crate::Error;
 
@@ -84,12 +89,30 @@ pub fn verdict(
     use crate::judge::check::Text;
     let answer = answer.as_mut().map(Text::raw).transpose()?;
     crate::judge::check::check(solver, || Ok(input), Text::raw(&mut output)?, answer)
-        .map(|failure| check::summary(&failure))
+        .map(|checked| check::summary(&checked.verdict(false)))
+}
+
+/// The error is the exit status, after help or a complaint has been printed.
+fn parse(mut arguments: Vec<std::ffi::OsString>) -> Result<Cli, u8> {
+    let protocol = Protocol::named_in(&arguments);
+    if let Some(protocol) = protocol {
+        arguments = protocol.adapt(arguments, Cli::command());
+    }
+    Cli::try_parse_from(arguments).map_err(|complaint| {
+        let _ = complaint.print();
+        match complaint.exit_code() {
+            2 if protocol == Some(Protocol::Testlib) => TESTLIB_FAULT,
+            status => status as u8,
+        }
+    })
 }
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let command = match parse(std::env::args_os().collect()) {
+        Ok(cli) => cli.command,
+        Err(status) => return status.into(),
+    };
     // The supervisor handles signals itself, as it has children to end first.
     if !matches!(command, Command::Supervise) {
         signals::install();
@@ -106,8 +129,9 @@ pub fn main() -> ExitCode {
         Command::Completions { shell } => manual::completions(Cli::command(), shell),
         Command::Man => manual::man(Cli::command()),
         Command::Read(flags) => bench::read(&flags),
-        Command::Supervise => crate::judge::supervisor::serve().map(|()| 0),
+        Command::Supervise => crate::judge::process::supervisor::serve().map(|()| 0),
     };
+    signals::end_if_interrupted();
     ExitCode::from(status.unwrap_or_else(|fault| match fault.downcast_ref() {
         Some(Error::Write(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => 0,
         _ => {

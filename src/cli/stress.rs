@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
-use super::args::{self, LimitFlags, fresh_seed};
+use super::args::{self, fresh_seed};
 use super::console::{self, BAD, GOOD, Progress};
 use super::output::Output;
+use super::programs::ProgramFlags;
 use crate::draw::terminal::Terminal;
-use crate::judge::runner::{Program, Runners};
 use crate::judge::scan::read_all;
 use crate::judge::stress::{Finding, Plan, Trial};
 use crate::judge::subject::{Case, answer_of, input_of};
@@ -28,9 +28,6 @@ const LONGEST_SHOWN: usize = 400;
 pub(super) struct Args {
     /// The problem that the program solves
     problem: Problem,
-    /// The program to test
-    #[arg(long, value_name = "COMMAND")]
-    run: Program,
     /// The same seed always gives the same cases [default: chosen and printed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -53,7 +50,7 @@ pub(super) struct Args {
     #[arg(long, short = 'j', value_name = "N")]
     threads: Option<NonZero<usize>>,
     #[command(flatten)]
-    limits: LimitFlags,
+    programs: ProgramFlags,
 }
 
 pub(super) fn run(args: Args) -> Result<u8> {
@@ -62,12 +59,14 @@ pub(super) fn run(args: Args) -> Result<u8> {
         threads: args.threads,
         ..Options::default()
     })?;
+    let programs = args.programs.programs(&solver)?;
+    let [program] = &programs[..] else { anyhow::bail!("name one program with --run") };
     let trial = Trial {
         solver: &solver,
         problem: args.problem,
-        program: &args.run,
-        limits: args.limits.limits(),
-        runners: Runners::default(),
+        program,
+        limits: args.programs.limits(),
+        referee: args.programs.referee(&solver),
     };
     let plan = Plan {
         seed: args.seed.unwrap_or_else(fresh_seed),
@@ -75,6 +74,7 @@ pub(super) fn run(args: Args) -> Result<u8> {
         time: args.time,
         rounds: args.rounds,
     };
+    super::signals::defer_interruption();
     console::say(format_args!("seed {}", plan.seed))?;
 
     let (started, mut passed, mut progress) = (Instant::now(), 0, Progress::items(None));
@@ -106,13 +106,10 @@ pub(super) fn run(args: Args) -> Result<u8> {
     save(&folder, "original", args.problem, &finding.cases)?;
     let minimal = save(&folder, "minimal", args.problem, &cases)?;
     // The `./` keeps a name that starts with a dash from being read as a flag.
-    let replay = [
-        "glyphmill".into(),
-        "sweep".into(),
-        Path::new(".").join(minimal).display().to_string(),
-        format!("--run={}", args.run.name),
-    ];
-    let replay = shell_words::join(replay.into_iter().chain(args.limits.to_flags()));
+    let replay =
+        ["glyphmill".into(), "sweep".into(), Path::new(".").join(minimal).display().to_string()];
+    let replay =
+        shell_words::join(replay.into_iter().chain(args.programs.to_flags(program, trial.limits)));
     console::say(format_args!("\nreplay with:\n  {}", printable(&replay)))?;
     Ok(1)
 }
@@ -120,7 +117,7 @@ pub(super) fn run(args: Args) -> Result<u8> {
 fn describe(
     trial: &Trial<'_>,
     cases: &[Case],
-    Failure { verdict, reason }: &Failure,
+    Failure { verdict, reason, .. }: &Failure,
 ) -> Result<()> {
     let (input, terminal) = (input_of(trial.problem, cases), Terminal::stdout());
     let size =

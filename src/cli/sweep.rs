@@ -8,10 +8,10 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::args::LimitFlags;
 use super::console::{self, BAD, GOOD, Progress};
 use super::output::Output;
-use crate::judge::runner::Program;
+use super::programs::ProgramFlags;
+use crate::judge::process::Program;
 use crate::judge::sweep::{Entry, sweep};
 use crate::judge::{Shard, Verdict, test_set};
 use crate::report::Table;
@@ -26,9 +26,6 @@ pub(super) struct Args {
     /// Folders to search for tests, or input files
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// A program to judge; may be repeated [default: glyphmill itself]
-    #[arg(long, value_name = "COMMAND")]
-    run: Vec<Program>,
     /// Solve the inputs that have no answer file, instead of stopping
     #[arg(long)]
     compute_answers: bool,
@@ -45,7 +42,7 @@ pub(super) struct Args {
     #[arg(long, short = 'j', value_name = "N")]
     threads: Option<NonZero<usize>>,
     #[command(flatten)]
-    limits: LimitFlags,
+    programs: ProgramFlags,
 }
 
 pub(super) fn run(args: Args) -> Result<u8> {
@@ -69,21 +66,21 @@ pub(super) fn run(args: Args) -> Result<u8> {
         );
     }
     let tests = Vec::from_iter(args.shard.items().map_while(|index| all.get(index as usize)));
-    let programs = if args.run.is_empty() {
-        vec![Program::own("glyphmill", ["solve".into()])?]
-    } else {
-        args.run
-    };
+    let solver = Solver::new(Options { threads: args.threads, ..Options::default() })?;
+    let mut programs = args.programs.programs(&solver)?;
+    if programs.is_empty() {
+        programs.push(Program::own("glyphmill", ["solve".into()])?);
+    }
     let files = Vec::from_iter(
         all.iter().flat_map(|test| [Some(&test.input), test.answer.as_ref()]).flatten(),
     );
     let (json, junit) = Output::create_pair(args.json.as_deref(), args.junit.as_deref(), &files)?;
 
-    let solver = Solver::new(Options { threads: args.threads, ..Options::default() })?;
     let progress = Mutex::new(Progress::items(Some((tests.len() * programs.len()) as u64)));
-    let report = sweep(&solver, &programs, &tests, args.limits.limits(), || {
-        progress.lock().iter_mut().for_each(|progress| progress.advance(1))
-    })?;
+    let report =
+        sweep(&args.programs.referee(&solver), &programs, &tests, args.programs.limits(), || {
+            progress.lock().iter_mut().for_each(|progress| progress.advance(1))
+        })?;
     drop(progress);
 
     let by_program =

@@ -42,6 +42,6 @@ pub(crate) fn render(picture: &Picture) -> String {
 }
 
 /// For element content, which is the only place where a case's text goes.
-fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::runner::{Program, Runner};
+use super::Failure;
+use super::process::{Limits, Program, Run, Runner};
+use super::referee::Referee;
 use super::scan::scan;
-use super::supervisor::Run;
-use super::{Failure, Limits};
 use crate::{Error, Input, Options, Solver};
 
 const VERSION: u32 = 1;
@@ -114,7 +114,7 @@ pub(crate) struct Disqualified {
 
 pub(crate) struct Bench<'a> {
     pub runner: Runner,
-    pub solver: &'a Solver,
+    pub referee: Referee<'a>,
     pub limits: Limits,
     pub runs: NonZero<usize>,
     /// `glyphmill solve`, the program that only reads its input, and the user's programs.
@@ -131,7 +131,7 @@ impl Bench<'_> {
         input: &Path,
         answer: Option<&Path>,
     ) -> Result<Vec<Timing>> {
-        let (bytes, cases) = tally(self.solver, input)?;
+        let (bytes, cases) = tally(self.referee.solver, input)?;
         let entrant = |program: &Program, input: &Path, (bytes, cases)| {
             let timing = Timing {
                 workload: workload.into(),
@@ -143,9 +143,9 @@ impl Bench<'_> {
             };
             (program.clone(), input.to_owned(), timing)
         };
-        let limits = self.limits.for_test(input);
+        let limits = self.limits;
         sound(
-            self.runner.judge(self.solver, &self.own, input, answer, limits)?,
+            self.referee.judge(&mut self.runner, &self.own, (input, answer), limits)?,
             &self.own,
             workload,
         )?;
@@ -159,9 +159,9 @@ impl Bench<'_> {
             while wanted > 2 * size.0 && size.1 < cases {
                 write_start(input, wanted, &sample)
                     .with_context(|| format!("cannot write {}", sample.display()))?;
-                size = tally(self.solver, &sample)?;
+                size = tally(self.referee.solver, &sample)?;
                 let run = sound(
-                    self.runner.judge(self.solver, peer, &sample, None, limits)?,
+                    self.referee.judge(&mut self.runner, peer, (&sample, None), limits)?,
                     peer,
                     workload,
                 )?;

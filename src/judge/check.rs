@@ -1,11 +1,12 @@
 //! Judges an output, and says what is wrong in the problem's own terms.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, Read};
 use std::ops::ControlFlow;
 
 use super::compare::{
-    Comparison, LONGEST_LINE, Lines, Mismatch, Spacing, count_answers, read_lines,
+    ABSENT, Comparison, LONGEST_LINE, Lines, Mismatch, Spacing, count_answers, read_lines,
 };
+use super::digest::Digest;
 use super::scan::{cases_in, find_in, scan};
 use super::subject::{quote, quote_or_end};
 use super::{Failure, Verdict};
@@ -41,56 +42,83 @@ impl<'a> Text<'a> {
     }
 }
 
+/// What [`check`] found.
+pub(crate) struct Checked {
+    /// `None` accepts the output.
+    failure: Option<Failure>,
+    /// What is amiss with the input or the answer file.
+    pub notes: Vec<String>,
+}
+
+impl Checked {
+    pub fn verdict(&self, ignores_space: bool) -> Option<Failure> {
+        self.failure.clone().filter(|it| !ignores_space || it.verdict != Verdict::Presentation)
+    }
+}
+
 /// Compares `output` with `answer`, or with the solution of the input if there is none. With an
-/// answer, the input is opened only to explain a wrong token. `None` accepts the output.
+/// answer, the input is opened only if the two differ.
 pub(crate) fn check<'a>(
     solver: &Solver,
     input: impl FnOnce() -> Result<Input<'a>, Error>,
     output: Text<'_>,
     answer: Option<Text<'_>>,
-) -> Result<Option<Failure>, Error> {
+) -> Result<Checked, Error> {
     let mut comparison = Comparison::new(Lines::buffered(output.reader, output.size));
     let unreadable = |cause| Error::Read { name: output.name.clone(), cause };
-    let wrong = match answer {
-        Some(answer) => {
-            against_answer(&mut comparison, answer, &unreadable)?.map(|(index, mismatch)| {
-                // An input that cannot be read leaves the verdict standing, with a plainer reason.
-                input()
-                    .ok()
-                    .and_then(|input| explain_from(solver, input, index, &mismatch))
-                    .unwrap_or_else(|| plain_reason(&mismatch))
-            })
-        }
-        None => {
-            let mut wrong = None;
-            scan(solver, input()?, |piece| {
-                let Some(mismatch) = comparison.feed(piece.output).map_err(unreadable)? else {
-                    return Ok(ControlFlow::Continue(()));
-                };
-                let index = piece.answers.start + mismatch.answers_before;
-                wrong = Some(
-                    explain(solver, &piece, index, &mismatch)
-                        .unwrap_or_else(|| plain_reason(&mismatch)),
-                );
-                Ok(ControlFlow::Break(()))
-            })?;
-            wrong
-        }
+    let Some(answer) = answer else {
+        let mut wrong = None;
+        let summary = scan(solver, input()?, |chunk| {
+            let mismatch = comparison.feed_solution(chunk.output).map_err(unreadable)?;
+            let Some(mismatch) = mismatch else { return Ok(ControlFlow::Continue(())) };
+            let index = chunk.answers.start + mismatch.answers_before;
+            wrong = explain(solver, &chunk, index, &mismatch).or(Some(unexplained(&mismatch)));
+            Ok(ControlFlow::Break(()))
+        })?;
+        let failure =
+            if wrong.is_some() { wrong } else { finish(&mut comparison).map_err(unreadable)? };
+        let breach = |note| format!("the input breaks the judge rules: {note}");
+        return Ok(Checked { failure, notes: summary.notes.iter().map(breach).collect() });
     };
-    let wrong = match wrong {
-        Some(reason) => Some(reason),
-        None => comparison.finish().map_err(unreadable)?.as_ref().map(plain_reason),
-    };
-    let presentation = comparison.spacing.map(|spacing| Failure {
-        verdict: Verdict::Presentation,
-        reason: spacing_reason(&spacing),
-    });
-    Ok(wrong.map(|reason| Failure { verdict: Verdict::WrongAnswer, reason }).or(presentation))
+    // From here on, an input that cannot be read leaves the verdict standing.
+    if let Some((index, mismatch)) = against_answer(&mut comparison, answer, &unreadable)? {
+        let explained =
+            input().ok().and_then(|input| explain_from(solver, input, index, &mismatch));
+        return Ok(Checked { failure: explained.or(Some(unexplained(&mismatch))), notes: vec![] });
+    }
+    let failure = finish(&mut comparison).map_err(unreadable)?;
+    if failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::Presentation)
+        && let Ok(solutions) = input().and_then(|input| solution_digests(solver, input))
+        && solutions.contains(&comparison.output_digest())
+    {
+        let note = "the answer file's white space is wrong, and the output's is right";
+        return Ok(Checked { failure: None, notes: vec![note.into()] });
+    }
+    Ok(Checked { failure, notes: vec![] })
+}
+
+/// The verdict on an output that has had all the expected tokens.
+fn finish(comparison: &mut Comparison<impl Read>) -> io::Result<Option<Failure>> {
+    let surplus = comparison.finish()?.as_ref().map(unexplained);
+    let spacing = comparison.spacing.as_ref().map(spacing_reason);
+    Ok(surplus.or(spacing.map(|reason| Failure::new(Verdict::Presentation, reason))))
+}
+
+/// The digests of the right output, with and without lines for absent words.
+fn solution_digests(solver: &Solver, input: Input<'_>) -> Result<[String; 2], Error> {
+    let [mut with, mut without] = <[Digest; 2]>::default();
+    scan(solver, input, |chunk| {
+        with.extend(chunk.output);
+        let lines = chunk.output.split_inclusive(|&byte| byte == b'\n');
+        lines.filter(|&line| line != ABSENT).for_each(|line| without.extend(line));
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok([with, without].map(|digest| digest.to_string()))
 }
 
 /// The first mismatch, and which of the file's answers it is in.
 fn against_answer(
-    comparison: &mut Comparison<impl BufRead>,
+    comparison: &mut Comparison<impl Read>,
     answer: Text<'_>,
     unreadable: &impl Fn(io::Error) -> Error,
 ) -> Result<Option<(u64, Mismatch)>, Error> {
@@ -114,24 +142,24 @@ fn explain_from(
     input: Input<'_>,
     index: u64,
     mismatch: &Mismatch,
-) -> Option<String> {
-    let look = |piece: SolvedChunk<'_>| {
-        piece.answers.contains(&index).then(|| explain(solver, &piece, index, mismatch))
+) -> Option<Failure> {
+    let look = |chunk: SolvedChunk<'_>| {
+        chunk.answers.contains(&index).then(|| explain(solver, &chunk, index, mismatch))
     };
     find_in(solver, input, look).ok()?.0?
 }
 
-/// Explains a mismatch in answer `index` of the file, which lies in `piece`.
+/// Explains a mismatch in answer `index` of the file, which lies in `chunk`.
 fn explain(
     solver: &Solver,
-    piece: &SolvedChunk<'_>,
+    chunk: &SolvedChunk<'_>,
     index: u64,
     mismatch: &Mismatch,
-) -> Option<String> {
-    let mut index = (index - piece.answers.start) as usize;
+) -> Option<Failure> {
+    let mut index = (index - chunk.answers.start) as usize;
     let own =
-        piece.output.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()).nth(index)?;
-    let mut cases = cases_in(solver, piece);
+        chunk.output.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()).nth(index)?;
+    let mut cases = cases_in(solver, chunk);
     let (number, case) = loop {
         let (number, case) = cases.next()?;
         if index < case.answers() {
@@ -148,16 +176,18 @@ fn explain(
         true => String::new(),
         false => format!("; but the answer file looks wrong, as glyphmill finds {}", quote(own)),
     };
-    Some(format!("case {}{reason}{doubt}", Count(number + 1)))
+    let reason = format!("case {}{reason}{doubt}", Count(number + 1));
+    Some(Failure { case: Some(number), ..Failure::new(Verdict::WrongAnswer, reason) })
 }
 
-fn plain_reason(Mismatch { line, expected, got, .. }: &Mismatch) -> String {
-    format!(
+fn unexplained(Mismatch { line, expected, got, .. }: &Mismatch) -> Failure {
+    let reason = format!(
         "line {}: expected {}, got {}",
         Count(*line),
         quote_or_end(expected.as_deref()),
         quote_or_end(got.as_deref())
-    )
+    );
+    Failure::new(Verdict::WrongAnswer, reason)
 }
 
 fn spacing_reason(spacing: &Spacing) -> String {

@@ -1,29 +1,34 @@
 //! Compares two streams of text token by token, in bounded memory and at the speed of `memcmp`
 //! while they agree.
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 
+use super::digest::Digest;
 use crate::text::{count_lines, is_blank, is_gap, line_start};
 
 const BUFFER: usize = 256 << 10;
 /// Longer lines are cut short in messages.
 pub(super) const LONGEST_LINE: u64 = 1 << 20;
 
+/// The solver's line for a word that does not occur.
+pub(super) const ABSENT: &[u8] = b"0 0\n";
+
 /// A reader whose lines all end in LF, the last one too.
 pub(super) struct Lines<R> {
     reader: R,
     last: u8,
+    /// Of all that it has given.
+    digest: Digest,
 }
 
 impl<R: Read> Lines<R> {
     pub fn buffered(reader: R, size: Option<u64>) -> BufReader<Self> {
         let capacity = size.map_or(BUFFER, |size| size.clamp(1, BUFFER as u64) as usize);
-        BufReader::with_capacity(capacity, Self { reader, last: b'\n' })
+        BufReader::with_capacity(capacity, Self { reader, last: b'\n', digest: Digest::default() })
     }
-}
 
-impl<R: Read> Read for Lines<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+    fn read_with_line_feeds(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             let count = self.reader.read(buffer)?;
             let Some(&last) = buffer[..count].last() else {
@@ -50,6 +55,37 @@ impl<R: Read> Read for Lines<R> {
     }
 }
 
+impl<R: Read> Read for Lines<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.read_with_line_feeds(buffer).inspect(|&count| self.digest.extend(&buffer[..count]))
+    }
+}
+
+/// A reader that can look past white space.
+struct Peekable<R> {
+    passed: VecDeque<u8>,
+    rest: R,
+}
+
+impl<R: BufRead> Peekable<R> {
+    /// The first byte of the next token.
+    fn peek_token(&mut self) -> io::Result<Option<u8>> {
+        loop {
+            match self.rest.fill_buf()?.first().copied() {
+                Some(byte) if is_blank(byte) && self.passed.len() < BUFFER => {
+                    self.passed.push_back(byte)
+                }
+                next => return Ok(next),
+            }
+            self.rest.consume(1);
+        }
+    }
+
+    fn current(&mut self) -> &mut dyn BufRead {
+        if self.passed.is_empty() { &mut self.rest } else { &mut self.passed }
+    }
+}
+
 /// The first token that differs.
 pub(super) struct Mismatch {
     /// The line of the expected text, from 1.
@@ -70,16 +106,44 @@ pub(super) struct Spacing {
 }
 
 pub(super) struct Comparison<R> {
-    output: R,
+    output: Peekable<BufReader<Lines<R>>>,
+    /// Whether the output has no line for an absent word; its first such word decides.
+    skips_absent: Option<bool>,
     /// The lines and the last byte of the expected text fed so far.
     lines: u64,
     previous: u8,
     pub spacing: Option<Spacing>,
 }
 
-impl<R: BufRead> Comparison<R> {
-    pub fn new(output: R) -> Self {
-        Self { output, lines: 0, previous: b'\n', spacing: None }
+impl<R: Read> Comparison<R> {
+    pub fn new(output: BufReader<Lines<R>>) -> Self {
+        let output = Peekable { passed: VecDeque::new(), rest: output };
+        Self { output, skips_absent: None, lines: 0, previous: b'\n', spacing: None }
+    }
+
+    /// Of the output so far, with LF line ends.
+    pub fn output_digest(&self) -> String {
+        self.output.rest.get_ref().digest.to_string()
+    }
+
+    /// [`Self::feed`] for the solver's own text, whose lines for absent words may be left out.
+    pub fn feed_solution(&mut self, expected: &[u8]) -> io::Result<Option<Mismatch>> {
+        let mut start = 0;
+        let in_whole = |start, mismatch: Mismatch| Mismatch {
+            answers_before: count_answers(&expected[..start]) + mismatch.answers_before,
+            ..mismatch
+        };
+        // No other answer ends in this, since cells count from 1.
+        for absent in memchr::memmem::find_iter(expected, ABSENT) {
+            if let Some(mismatch) = self.feed(&expected[start..absent])? {
+                return Ok(Some(in_whole(start, mismatch)));
+            }
+            if self.skips_absent.is_none() {
+                self.skips_absent = Some(self.output.peek_token()? != Some(b'0'));
+            }
+            start = absent + if self.skips_absent == Some(true) { ABSENT.len() } else { 0 };
+        }
+        Ok(self.feed(&expected[start..])?.map(|mismatch| in_whole(start, mismatch)))
     }
 
     /// Takes the next part of the expected text, which should be whole lines.
@@ -87,13 +151,13 @@ impl<R: BufRead> Comparison<R> {
         // `broke_at` is where the output last ended a line that the expected text did not.
         let (mut at, mut broke_at) = (0, None);
         while at < expected.len() {
-            let output = self.output.fill_buf()?;
+            let output = self.output.current().fill_buf()?;
             let common = common_prefix(&expected[at..], output);
             let (wanted, got) = (expected[at], output.first().copied());
             if common > 0 {
                 at += common;
                 self.previous = expected[at - 1];
-                self.output.consume(common);
+                self.output.current().consume(common);
                 continue;
             }
             let (wants_blank, got_blank) = (is_blank(wanted), got.is_some_and(is_blank));
@@ -110,7 +174,7 @@ impl<R: BufRead> Comparison<R> {
             // Gaps go first, so that two line ends that belong together are passed together.
             if got_blank && (!wants_blank || wanted == b'\n') {
                 broke_at = if got == Some(b'\n') { Some(at) } else { broke_at };
-                self.output.consume(1);
+                self.output.current().consume(1);
             } else {
                 at += 1;
             }
@@ -122,11 +186,11 @@ impl<R: BufRead> Comparison<R> {
     /// Takes the end of the expected text.
     pub fn finish(&mut self) -> io::Result<Option<Mismatch>> {
         loop {
-            let output = self.output.fill_buf()?;
+            let output = self.output.current().fill_buf()?;
             let Some(&first) = output.first() else { return Ok(None) };
             let blanks = output.iter().take_while(|&&byte| is_blank(byte)).count();
             if blanks == 0 {
-                let got = Some(rest_of_line(&mut self.output)?);
+                let got = Some(rest_of_line(self.output.current())?);
                 return Ok(Some(Mismatch {
                     line: self.lines + 1,
                     answers_before: 0,
@@ -134,7 +198,7 @@ impl<R: BufRead> Comparison<R> {
                     got,
                 }));
             }
-            self.output.consume(blanks);
+            self.output.current().consume(blanks);
             self.note_spacing(b"", None, Some(first));
         }
     }
@@ -158,8 +222,8 @@ impl<R: BufRead> Comparison<R> {
         let start = line_start(expected, at);
         let got = match broke_at.filter(|&broke_at| broke_at > start) {
             Some(end) => Some(expected[start..end].to_vec()),
-            None if at == start && self.output.fill_buf()?.is_empty() => None,
-            None => Some([&expected[start..at], &rest_of_line(&mut self.output)?].concat()),
+            None if at == start && self.output.current().fill_buf()?.is_empty() => None,
+            None => Some([&expected[start..at], &rest_of_line(self.output.current())?].concat()),
         };
         let (line, answers_before) =
             (self.lines + count_lines(&expected[..start]) + 1, count_answers(&expected[..start]));

@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::process::Limits;
 use super::stress::{Finding, Trial};
 use super::subject::{Case, input_of, stretches};
-use super::{Failure, Limits, Verdict};
+use super::{Failure, Verdict};
 use crate::Input;
 
 impl Trial<'_> {

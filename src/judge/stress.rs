@@ -9,11 +9,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::runner::{Program, Runners};
+use super::process::{Limits, Program, Run};
+use super::referee::Referee;
 use super::scan::read_all;
 use super::subject::{Case, input_of};
-use super::supervisor::Run;
-use super::{Failure, Limits, Shard, Verdict};
+use super::{Failure, Shard, Verdict};
 use crate::generate::{Generator, Overrides, Profile};
 use crate::parallel::Executor;
 use crate::{Problem, Solver};
@@ -33,7 +33,7 @@ pub(crate) struct Trial<'a> {
     pub program: &'a Program,
     /// The time limits are for one case.
     pub limits: Limits,
-    pub runners: Runners,
+    pub referee: Referee<'a>,
 }
 
 pub(crate) struct Plan {
@@ -55,6 +55,19 @@ pub(crate) struct Finding {
 enum Outcome {
     Passed { cases: u64 },
     Failed(Vec<Case>, Failure),
+}
+
+impl Limits {
+    /// For a quick look, where a wrong TLE does no harm.
+    fn hurried(self, cpu: Duration) -> Self {
+        Self { cpu: cpu.min(self.cpu), wall: cpu.min(self.cpu).saturating_mul(2), ..self }
+    }
+
+    /// For a run that stands for several.
+    pub(super) fn times(self, runs: usize) -> Self {
+        let times = |time: Duration| time.saturating_mul(runs as u32);
+        Self { cpu: times(self.cpu), wall: times(self.wall), ..self }
+    }
 }
 
 impl Trial<'_> {
@@ -171,9 +184,10 @@ impl Trial<'_> {
     }
 
     pub fn run(&self, text: &[u8], limits: Limits) -> Result<Run> {
-        self.runners.with(|runner| {
-            let input = runner.stage("input", text)?;
-            runner.judge(self.solver, self.program, &input, None, limits)
+        self.referee.with_runner(|runner| {
+            let input = runner
+                .stage("input", |mut file| Ok(std::io::Write::write_all(&mut file, text)?))?;
+            self.referee.judge_trusted(runner, self.program, (&input, None), limits)
         })
     }
 }

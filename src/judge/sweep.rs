@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::runner::{Program, Runners};
+use super::Verdict;
+use super::process::{Limits, Program};
+use super::referee::Referee;
 use super::test_set::Test;
-use super::{Limits, Verdict};
-use crate::Solver;
 use crate::parallel::Executor;
 
 /// The saved form of a sweep.
@@ -32,21 +32,20 @@ pub(crate) struct Entry {
 
 /// Runs as many programs at once as `solver` has threads, and calls `tick` after each run.
 pub(crate) fn sweep(
-    solver: &Solver,
+    referee: &Referee<'_>,
     programs: &[Program],
     tests: &[&Test],
     limits: Limits,
     tick: impl Fn() + Sync,
 ) -> Result<Report> {
     // These threads wait for programs and for the solver, so they are not the solver's own.
-    let (waiters, runners) = (Executor::new(solver.options.threads, None)?, Runners::default());
+    let waiters = Executor::new(referee.solver.options.threads, None)?;
     let fault = OnceLock::new();
     let entries = waiters.map(tests.len() * programs.len(), |index| {
         let (test, program) = (tests[index / programs.len()], &programs[index % programs.len()]);
-        let limits = limits.for_test(test.answer.as_ref().unwrap_or(&test.input));
         let judge = || {
-            runners.with(|runner| {
-                runner.judge(solver, program, &test.input, test.answer.as_deref(), limits)
+            referee.with_runner(|runner| {
+                referee.judge(runner, program, (&test.input, test.answer.as_deref()), limits)
             })
         };
         let run = fault.get().is_none().then(judge)?.map_err(|first| fault.set(first)).ok()?;

@@ -83,6 +83,7 @@ impl Sandbox {
             .stdin(Stdio::null())
             .env("TMPDIR", self.path("tmp"));
         command.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
+        command.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command.env("NO_COLOR", "1").env_remove("CLICOLOR_FORCE").env_remove("RUST_BACKTRACE");
         command
     }

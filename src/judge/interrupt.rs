@@ -1,0 +1,19 @@
+//! Lets a long run stop at the user's request and still keep what it has found.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+static IS_REQUESTED: AtomicBool = AtomicBool::new(false);
+
+/// The error of every run from the request on. A caller with results catches it and returns them.
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted")]
+pub(crate) struct Interrupted;
+
+/// Safe to call from a signal handler.
+pub(crate) fn request() {
+    IS_REQUESTED.store(true, Relaxed);
+}
+
+pub(crate) fn check() -> Result<(), Interrupted> {
+    if IS_REQUESTED.load(Relaxed) { Err(Interrupted) } else { Ok(()) }
+}

@@ -1,0 +1,33 @@
+//! Dividing work among machines.
+
+use std::str::FromStr;
+
+/// Part K of N of a campaign. Items are dealt out in turn, so the parts are disjoint and complete.
+#[derive(Clone, Copy)]
+pub(crate) struct Shard {
+    index: u64,
+    count: u64,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { index: 0, count: 1 };
+
+    /// The numbers of this part's items, from 0.
+    pub fn items(self) -> impl Iterator<Item = u64> {
+        std::iter::successors(Some(self.index), move |item| item.checked_add(self.count))
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.split_once('/').map(|(part, count)| (part.parse::<u32>(), count.parse::<u32>()))
+        {
+            Some((Ok(part @ 1..), Ok(count))) if part <= count => {
+                Ok(Self { index: u64::from(part) - 1, count: count.into() })
+            }
+            _ => Err("expected K/N with K from 1 to N, such as 2/8"),
+        }
+    }
+}
