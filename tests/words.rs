@@ -29,7 +29,7 @@ fn assert_matches_reference(rows: &[Vec<u8>], words: &[Vec<u8>]) {
         words.len(),
         lines(words)
     );
-    // A used solver may have learnt to skip its first, quick search.
+    // A used solver may have learnt to skip its prefilter.
     for (level, solver) in SOLVERS.iter().chain(&at_every_level()) {
         assert_eq!(solver.find_words(rows, words).unwrap(), expected, "at {level}\n{text}");
         for text in [text.clone(), text.replace('\n', "\r\n")] {

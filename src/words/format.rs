@@ -9,14 +9,14 @@ use crate::parallel::Context;
 use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_number};
 
 /// Reads one case: returns its grid, and leaves in `words` where each word is in the cursor's text.
-/// [`Cursor::rows`] explains `take`.
+/// [`Cursor::read_rows`] explains `spare` and `read_if_tidy`.
 #[inline(always)]
 pub(crate) fn read<'a: 'b, 'b, S: Simd>(
     context: Context<'_, S>,
     cursor: &mut Cursor<'a>,
     spare: &'b mut Vec<u8>,
     words: &mut Vec<Range<usize>>,
-    take: impl FnMut(Rows<'_>, Cells) -> bool,
+    read_if_tidy: impl FnMut(Rows<'_>, Cells) -> bool,
 ) -> Parsed<Rows<'b>> {
     let (side, counts, cells) = match cursor.strict {
         true => (JUDGE_SIDE, 1..=JUDGE_WORDS, Cells::LETTERS),
@@ -25,19 +25,17 @@ pub(crate) fn read<'a: 'b, 'b, S: Simd>(
     if cursor.strict {
         cursor.end_line("a blank line before the case")?;
     }
-    cursor.start_line();
-    let header = cursor.at;
-    let rows = cursor.number("the number of rows", 1..=side)?;
-    cursor.gap("a space and the number of columns")?;
-    let cols = cursor.number("the number of columns", 1..=side)?;
-    let grid = cursor.rows(context, header, (rows, cols), cells, spare, take)?;
+    let names =
+        ["the number of rows", "a space and the number of columns", "the number of columns"];
+    let header = cursor.header(names, (side, side))?;
+    let grid = cursor.read_rows(context, header, cells, spare, read_if_tidy)?;
 
     cursor.start_line();
     let count = cursor.number("the number of words", counts)?;
     cursor.end_line("the end of the line after the number of words")?;
     words.clear();
     cursor.words(context.simd, cells, count, words)?;
-    cursor.limit_size(header, (cursor.at - header) as u64)?;
+    cursor.limit_size(header.at, (cursor.at - header.at) as u64)?;
     Ok(grid)
 }
 

@@ -33,9 +33,18 @@ impl Direction {
         Self::UpRight,
     ];
 
+    /// One of each two opposites: those that go forwards through a grid's text.
+    pub(crate) const FORWARD: [Self; 4] =
+        [Self::Right, Self::DownRight, Self::Down, Self::DownLeft];
+
     /// The change in row and column from one letter to the next.
     pub const fn step(self) -> (isize, isize) {
         [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)][self as usize]
+    }
+
+    /// The bytes from one letter to the next, where rows are `stride` bytes apart.
+    pub(crate) const fn offset(self, stride: usize) -> isize {
+        self.step().0 * stride as isize + self.step().1
     }
 
     pub(crate) fn opposite(self) -> Self {
@@ -76,15 +85,15 @@ pub struct Match {
 
 /// A case's words, left in their text so that vector loads may run past them.
 #[derive(Clone, Copy)]
-pub(crate) struct Words<'a> {
+pub(crate) struct WordList<'a> {
     pub text: &'a [u8],
-    pub places: &'a [Range<usize>],
+    pub spans: &'a [Range<usize>],
 }
 
-impl<'a> Words<'a> {
+impl<'a> WordList<'a> {
     #[inline(always)]
     pub fn iter(self) -> impl Iterator<Item = &'a [u8]> {
-        self.places.iter().map(move |place| &self.text[place.clone()])
+        self.spans.iter().map(move |span| &self.text[span.clone()])
     }
 }
 
@@ -111,8 +120,8 @@ impl Start {
         (((self.0 >> 32) as u32).wrapping_add(1) as usize, (self.0 as u32).wrapping_add(1) as usize)
     }
 
-    /// The searches find only starts, so that plain output never pays for directions.
-    pub fn complete(self, grid: Rows<'_>, word: &[u8]) -> Option<Match> {
+    /// Adds the direction and the end. Searches find only starts, which is all that text output needs.
+    pub fn to_match(self, grid: Rows<'_>, word: &[u8]) -> Option<Match> {
         let spells = |&direction: &Direction| {
             matching_letters(grid, self.cell(), direction, word) == word.len()
         };
@@ -133,10 +142,9 @@ pub(crate) fn directions_from(
     if let [_, second, ..] = letters {
         // All eight are tested without a branch, as which one matches is unpredictable.
         let at = row.wrapping_mul(grid.stride).wrapping_add(col);
-        for (bit, (down, right)) in Direction::ALL.map(Direction::step).into_iter().enumerate() {
-            let next = at
-                .wrapping_add_signed(down * grid.stride as isize + right)
-                .min(grid.text.len() - 1);
+        for (bit, direction) in Direction::ALL.into_iter().enumerate() {
+            let next =
+                at.wrapping_add_signed(direction.offset(grid.stride)).min(grid.text.len() - 1);
             possible &= !(u8::from((grid.text[next] ^ second) & 31 != 0) << bit);
         }
     }
@@ -155,8 +163,7 @@ pub(crate) fn matching_letters(
     if !is_inside(start) || !is_inside(direction.walk(start, word.len() - 1)) {
         return 0;
     }
-    let (down, right) = direction.step();
-    let (mut at, step) = (start.0 * grid.stride + start.1, down * grid.stride as isize + right);
+    let (mut at, step) = (start.0 * grid.stride + start.1, direction.offset(grid.stride));
     let matches = |letter: &&u8| {
         let cell = grid.text[at];
         at = at.wrapping_add_signed(step);

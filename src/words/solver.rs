@@ -2,22 +2,22 @@
 
 use std::ops::Range;
 
-use fearless_simd::Simd;
+use fearless_simd::{Simd, dispatch};
 
-use super::grid::{Start, Words};
+use super::grid::{Start, WordList};
 use super::search::Search;
 use super::{MAX_WORDS, Match, format};
+use crate::error::{Error, NoteKind};
 use crate::parallel::{Context, Executor};
-use crate::problem::{CaseSolver, ChunkResult, Task};
+use crate::problem::{Absent, CaseSolver, ChunkResult, Format, Task};
 use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_pair, visible};
-use crate::{Absent, Error, Format, NoteKind};
 
 #[derive(Default)]
 pub(crate) struct WordSolver {
     /// A copy of the grid, where the input's own rows will not do.
     spare: Vec<u8>,
     words: Vec<Range<usize>>,
-    search: Search,
+    pub(super) search: Search,
 }
 
 impl CaseSolver for WordSolver {
@@ -37,9 +37,9 @@ impl CaseSolver for WordSolver {
             &mut self.spare,
             &mut self.words,
             #[inline(always)]
-            |grid, cells| self.search.take(context, grid, cells),
+            |grid, cells| self.search.load(context, grid, cells),
         )?;
-        let words = Words { text: cursor.text, places: &self.words };
+        let words = WordList { text: cursor.text, spans: &self.words };
         let starts = self.search.run(context, grid, words);
 
         let absent = starts.iter().filter(|&&start| start == Start::ABSENT).count();
@@ -68,7 +68,7 @@ impl CaseSolver for WordSolver {
                 let matches = words
                     .iter()
                     .zip(starts)
-                    .map(|(word, start)| (word, start.complete(grid, word)));
+                    .map(|(word, start)| (word, start.to_match(grid, word)));
                 format::write_json(&mut result.output, matches);
             }
             Task::Validate => {}
@@ -110,7 +110,12 @@ impl WordSolver {
             self.words.push(start..self.spare.len());
         }
         let grid = Rows { text: &self.spare, rows: rows.len(), cols, stride: cols + 1 };
-        Ok(self.search.matches(executor, grid, Words { text: &self.spare, places: &self.words }))
+        let words = WordList { text: &self.spare, spans: &self.words };
+        let starts = dispatch!(executor.level, simd => {
+            self.search.load(Context { simd, executor }, grid, Cells::PRINTABLE);
+            self.search.run(Context { simd, executor }, grid, words)
+        });
+        Ok(words.iter().zip(starts).map(|(word, start)| start.to_match(grid, word)).collect())
     }
 }
 

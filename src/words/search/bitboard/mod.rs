@@ -9,10 +9,10 @@
 //! act      .1.    1..    ...            ...
 //! ```
 //!
-//! `scan` does that for one word, on any text. `sieve` settles the usual words faster, all at once.
+//! `scan` does that for one word, on any text. `prefilter` settles the usual words faster, all at once.
 
+mod prefilter;
 mod scan;
-mod sieve;
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
@@ -21,13 +21,13 @@ use fearless_simd_macros::simd;
 use crate::simd::low_bits;
 use crate::text::Rows;
 
-pub(super) use sieve::Sieve;
+pub(super) use prefilter::BitboardSearch;
 
 pub(super) const SIDE: usize = 64;
 
 /// The most rows that a vector holds.
 const MAX_LANES: usize = 8;
-/// From one board to the next. The blank rows between boards are what shifts read outside the grid.
+/// The rows from one board to the next. Moving a board up or down reads the blank ones between.
 const PITCH: usize = 2 * SIDE + MAX_LANES;
 
 const CELLS: usize = SIDE * SIDE;
@@ -35,9 +35,9 @@ const CELLS: usize = SIDE * SIDE;
 const MARGIN: usize = 16 * 128;
 
 const LETTERS: usize = 26;
-/// With room for a vector at any `u16` and in any row, no load needs a bounds check. Pages that are
-/// never touched cost nothing.
-type Memory = [u64; (1 << 16) + 256 + MAX_LANES];
+/// Has room for a vector at any `u16` plus any `u8`, so that no load needs a bounds check. Pages
+/// that are never touched cost nothing.
+type Boards = [u64; (1 << 16) + 256 + MAX_LANES];
 
 /// Where the blank rows before a board start.
 #[derive(Clone, Copy, Default)]
@@ -69,16 +69,17 @@ impl Board {
         Self::OF[usize::from(byte)]
     }
 
-    /// The same board with row `down` as its first.
-    #[inline(always)]
-    fn moved(self, down: isize) -> Self {
-        Self(self.0.wrapping_add_signed(down as i16))
-    }
-
     /// Where in the boards a row is.
     #[inline(always)]
     fn row(self, row: usize) -> usize {
         usize::from(self.0) + SIDE + row
+    }
+
+    /// The rows from `top + down` on.
+    #[inline(always)]
+    fn rows<S: Simd>(self, simd: S, boards: &Boards, top: usize, down: isize) -> S::u64s {
+        let row = (SIDE + top).wrapping_add_signed(down) as u8;
+        S::u64s::from_slice(simd, &boards[usize::from(self.0) + usize::from(row)..][..S::u64s::LEN])
     }
 }
 
@@ -88,11 +89,13 @@ pub(super) struct Index {
     cells: [u8; MARGIN + CELLS + MARGIN],
     /// For each of the five low bits of a cell, a mask for each row.
     planes: [[u8; CELLS / 8]; 5],
+    /// Holds the boards. It is allocated on first use.
     memory: Vec<u64>,
     /// Where in `memory` the boards start, so that their rows lie on cache lines.
     aligned: usize,
     rows: usize,
-    has_other_cells: bool,
+    /// Whether any cell is not a letter.
+    pub has_other_cells: bool,
 }
 
 impl Default for Index {
@@ -114,20 +117,22 @@ impl Index {
     #[inline(never)]
     pub fn build<S: Simd>(&mut self, simd: S, grid: Rows<'_>) {
         if self.memory.is_empty() {
-            self.memory = vec![0; size_of::<Memory>() / 8 + MAX_LANES];
+            self.memory = vec![0; size_of::<Boards>() / 8 + MAX_LANES];
             self.aligned = self.memory.as_ptr().align_offset(64) % MAX_LANES;
         }
-        // A letter is told by its low five bits: five masks a row are enough to make all 26 boards.
+        // The obvious way compares each row with all 26 letters. But a letter is told by its low
+        // five bits, so five masks a row are enough: each board is an AND of them or their inverses.
         let (planes, copy) = (&mut self.planes, self.cells[MARGIN..].as_chunks_mut::<SIDE>().0);
-        let (inside, mut furthest) = (low_bits(grid.cols), u8x64::splat(simd, 0));
+        let (inside, mut highest_code) = (low_bits(grid.cols), u8x64::splat(simd, 0));
         grid.for_each_block(
             0,
             #[inline(always)]
             |row, cells| {
                 let row = row % SIDE;
-                furthest = furthest.max((u8x64::load_array_ref(simd, cells) | 0x20) - b'a');
+                highest_code = highest_code.max((u8x64::load_array_ref(simd, cells) | 0x20) - b'a');
                 copy[row] = *cells;
                 for (part, cells) in cells.chunks_exact(S::u8s::LEN).enumerate() {
+                    // Each of the five bits in turn is moved to the top of its byte.
                     let mut bits = S::u8s::from_slice(simd, cells).bitcast::<S::u16s>() << 3;
                     for plane in planes.iter_mut().rev() {
                         let mask = bits.bitcast::<S::i8s>().simd_lt(0).to_bitmask().to_le_bytes();
@@ -144,7 +149,7 @@ impl Index {
         if rows > grid.rows {
             planes.iter_mut().for_each(|plane| plane[8 * grid.rows..8 * rows].fill(0));
         }
-        let boards: &mut Memory =
+        let boards: &mut Boards =
             self.memory[self.aligned..].first_chunk_mut().expect("sized above");
         for group in 0..rows.min(SIDE).div_ceil(S::u64s::LEN) {
             let top = group * S::u64s::LEN % SIDE;
@@ -166,39 +171,21 @@ impl Index {
                 }
             }
         }
-        let has_other_cells = furthest.simd_ge(LETTERS as u8).to_bitmask() & inside != 0;
+        let has_other_cells = highest_code.simd_ge(LETTERS as u8).to_bitmask() & inside != 0;
         if std::mem::replace(&mut self.has_other_cells, has_other_cells) || has_other_cells {
             move_other_cells(boards, grid);
         }
     }
 
     #[inline(always)]
-    pub fn has_only_letters(&self) -> bool {
-        !self.has_other_cells
-    }
-
-    #[inline(always)]
-    fn boards(&self) -> Boards<'_> {
-        Boards(self.memory[self.aligned..].first_chunk().expect("the index is built"))
-    }
-}
-
-/// All the boards, borrowed once so that loops need not look for them again.
-#[derive(Clone, Copy)]
-struct Boards<'a>(&'a Memory);
-
-impl Boards<'_> {
-    /// A board's rows from `top + down` on.
-    #[inline(always)]
-    fn rows<S: Simd>(self, simd: S, board: Board, top: usize, down: isize) -> S::u64s {
-        let row = (SIDE + top).wrapping_add_signed(down) % 256;
-        S::u64s::from_slice(simd, &self.0[usize::from(board.0) + row..][..S::u64s::LEN])
+    fn boards(&self) -> &Boards {
+        self.memory[self.aligned..].first_chunk().expect("the index is built")
     }
 }
 
 /// Moves digits and punctuation from the boards of the letters they resemble to their own.
 #[cold]
-fn move_other_cells(boards: &mut Memory, grid: Rows<'_>) {
+fn move_other_cells(boards: &mut Boards, grid: Rows<'_>) {
     for other in (b'!'..=b'~').filter(|byte| !byte.is_ascii_alphabetic()) {
         boards[Board::of(other).row(0)..][..SIDE].fill(0);
     }

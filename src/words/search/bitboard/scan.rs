@@ -1,5 +1,10 @@
-//! One word's starts. A vector takes several rows at once, top down, and letters are ANDed in for
-//! as long as candidates survive.
+//! One word's starts. In outline, for each row from the top and each direction:
+//!
+//! ```text
+//! starts = AND over j of (row + j * down of letter j's board) >> j * right
+//! ```
+//!
+//! A vector takes several rows at once, and letters are ANDed in only while candidates survive.
 
 use std::ops::{ControlFlow, Range};
 
@@ -8,11 +13,10 @@ use fearless_simd_macros::simd;
 
 use super::{Board, Boards, Index, SIDE};
 use crate::simd::set_bits;
-use crate::words::Direction;
-use crate::words::grid::Start;
+use crate::words::grid::{Direction, Start};
 
-/// Letters tried between two tests for survivors.
-const BATCH: usize = 4;
+/// Each test for survivors is hard to predict, so several letters are tried between two.
+const LETTERS_PER_TEST: usize = 4;
 
 impl Index {
     /// The word's topmost, then leftmost, start in `rows`, or in a few rows after them.
@@ -42,39 +46,29 @@ impl Index {
             return ControlFlow::Continue(());
         }
         let boards = self.boards();
-        let (last, letter) = (word.len() - 1, |steps: usize| Letter {
-            boards,
-            board: Board::of(word[steps]),
-            steps: steps % SIDE,
-        });
+        let last = word.len() - 1;
+        let letter = |at: usize| Letter { boards, board: Board::of(word[at]), steps: at % SIDE };
         // The last letter goes early: it rules out starts too near a side, and near misses.
-        let (first, final_letter) = (letter(0), letter(last));
+        let (first, end) = (letter(0), letter(last));
         loop {
-            // Naming both cases lets the usual one shift by constants.
-            let opened = match last {
-                2.. => {
-                    self.open(simd, rows.clone(), [&first, &letter(1), &letter(2), &final_letter])
-                }
-                _ => self.open(
-                    simd,
-                    rows.clone(),
-                    [&first, &final_letter, &final_letter, &final_letter],
-                ),
+            // In a call of their own, the second and third letters are shifted by constants.
+            let found = match last {
+                2.. => self.filter(simd, &rows, [first, letter(1), letter(2), end]),
+                _ => self.filter(simd, &rows, [first, end, end, end]),
             };
-            let Some((here, mut alive)) = opened else { return ControlFlow::Continue(()) };
+            let Some((here, mut alive)) = found else { return ControlFlow::Continue(()) };
             rows.start = here + S::u64s::LEN;
 
-            // Letters go in batches, since each test for survivors is hard to predict.
-            let (candidates, mut next) = (first.rows(simd, here, 0), 3);
+            let (candidates, mut next) = (first.board.rows(simd, boards, here, 0), 3);
             let starts = loop {
                 let starts = candidates & any_direction::<S>(alive);
                 if next >= last || starts.simd_eq(0).all_true() {
                     break starts;
                 }
-                for offset in 0..BATCH {
+                for offset in 0..LETTERS_PER_TEST {
                     letter(last.min(next + offset)).narrow(simd, here, &mut alive);
                 }
-                next += BATCH;
+                next += LETTERS_PER_TEST;
             };
             for lane in set_bits(starts.simd_ne(0).to_bitmask()) {
                 for col in set_bits(starts.as_slice()[lane % S::u64s::LEN]) {
@@ -84,21 +78,22 @@ impl Index {
         }
     }
 
-    /// The first group of `rows` where four letters line up, and in which directions
-    /// the last three do.
+    /// The first group of `rows` where four letters line up, and for each direction the starts that
+    /// have the last three.
     #[inline(always)]
-    fn open<S: Simd>(
+    fn filter<S: Simd>(
         &self,
         simd: S,
-        rows: Range<usize>,
-        [first, second, third, fourth]: [&Letter<'_>; 4],
+        rows: &Range<usize>,
+        [first, second, third, fourth]: [Letter<'_>; 4],
     ) -> Option<(usize, [S::u64s; 8])> {
         let mut top = rows.start;
         while top < rows.end.min(self.rows).min(SIDE) {
             let mut alive = fourth.ahead(simd, top);
             second.narrow(simd, top, &mut alive);
             third.narrow(simd, top, &mut alive);
-            if (first.rows(simd, top, 0) & any_direction::<S>(alive)).simd_ne(0).any_true() {
+            let candidates = first.board.rows(simd, first.boards, top, 0);
+            if (candidates & any_direction::<S>(alive)).simd_ne(0).any_true() {
                 return Some((top, alive));
             }
             top += S::u64s::LEN;
@@ -113,18 +108,14 @@ fn any_direction<S: Simd>([a, b, c, d, e, f, g, h]: [S::u64s; 8]) -> S::u64s {
 }
 
 /// A letter of a word: its board, and how far it is from the word's start.
+#[derive(Clone, Copy)]
 struct Letter<'a> {
-    boards: Boards<'a>,
+    boards: &'a Boards,
     board: Board,
     steps: usize,
 }
 
 impl Letter<'_> {
-    #[inline(always)]
-    fn rows<S: Simd>(&self, simd: S, top: usize, down: isize) -> S::u64s {
-        self.boards.rows(simd, self.board, top, down * self.steps as isize)
-    }
-
     #[inline(always)]
     fn narrow<S: Simd>(&self, simd: S, top: usize, alive: &mut [S::u64s; 8]) {
         let ahead = self.ahead(simd, top);
@@ -139,7 +130,7 @@ impl Letter<'_> {
         let mut starts = [S::u64s::splat(simd, 0); 8];
         for (starts, direction) in starts.iter_mut().zip(Direction::ALL) {
             let (down, right) = direction.step();
-            let rows = self.rows(simd, top, down);
+            let rows = self.board.rows(simd, self.boards, top, down * self.steps as isize);
             *starts = match right {
                 1 => rows >> self.steps as u32,
                 -1 => rows << self.steps as u32,

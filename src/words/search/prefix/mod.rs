@@ -9,15 +9,17 @@
 //! letters, third letters and so on. With `n` keys a word, only every `n`th row need be probed for
 //! the three directions that cross rows, and every other cell for the one that does not.
 
+mod hash;
+
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u32x16};
 
-use super::hashes::{BATCH, Batch, Lines, both_ways, filter_bits};
-use super::{Band, GaveUp, Query};
+use super::stage::{Budget, Outcome, Stage, WordId};
 use crate::simd::{prefetch, set_bits};
 use crate::words::Direction;
+use hash::{BATCH, Batch, Layout, both_ways, filter_bits};
 
 const BYTES_PER_PART: usize = 1 << 18;
 const HITS_AT_ONCE: usize = 64;
@@ -31,7 +33,8 @@ const WORK_PER_BYTE: [usize; 2] = [6, 48];
 const MANY_WORDS: usize = 1 << 16;
 
 struct PrefixIndex<'a> {
-    queries: &'a [&'a Query<'a>],
+    stage: &'a Stage<'a>,
+    words: &'a [WordId],
     /// The letters in a key, and the keys for each word and way of reading it.
     length: usize,
     spacing: usize,
@@ -40,28 +43,25 @@ struct PrefixIndex<'a> {
     shift: u32,
     /// Where each filter word's keys start in `keys`.
     buckets: Vec<u32>,
-    /// A hash and its number, which counts queries, then places in the word, then the two ways.
+    /// A hash and its number, which counts words, then offsets in the word, then the two ways.
     keys: Vec<(u32, u32)>,
 }
 
-pub(super) fn search(band: &Band<'_>, queries: &[&Query<'_>]) -> Result<(), GaveUp> {
-    let Some(shortest) = queries.iter().map(|query| query.word.len()).min() else { return Ok(()) };
-    let rarity = band.rarity();
+pub(super) fn search(stage: &Stage<'_>, words: &[WordId]) -> Outcome {
+    let shortest = words.iter().map(|&id| stage.word(id).len()).min().unwrap_or(1);
+    let frequencies = stage.frequencies();
     // More keys pay while they stay selective, fit the cache, and are few beside the cells.
-    let most_keys = MOST_SPACED_KEYS.min(band.grid.bytes().len() / 256);
+    let most_keys = MOST_SPACED_KEYS.min(stage.grid.bytes().len() / 256);
     let pays = |&spacing: &usize| {
-        2 * spacing * queries.len() <= most_keys
-            && rarity.letters_to_tell(2 * spacing * queries.len()) + spacing <= shortest + 1
+        2 * spacing * words.len() <= most_keys
+            && frequencies.selective_length(2 * spacing * words.len()) + spacing <= shortest + 1
     };
     let spacing = (2..=WIDEST_SPACING).rev().find(pays).unwrap_or(1);
-    let length = rarity.letters_to_tell(32 * spacing * queries.len()).min(shortest + 1 - spacing);
-    let index = PrefixIndex::new(queries, length, spacing);
-    let size = band.grid.bytes().len();
-    let is_done = band.executor.all(size.div_ceil(BYTES_PER_PART), |part| {
-        let range = part * BYTES_PER_PART..size.min((part + 1) * BYTES_PER_PART);
-        dispatch!(band.executor.level, simd => index.scan(simd, band, range)).is_ok()
-    });
-    if is_done { Ok(()) } else { Err(GaveUp) }
+    let length =
+        frequencies.selective_length(32 * spacing * words.len()).min(shortest + 1 - spacing);
+    let index = PrefixIndex::new(stage, words, length, spacing);
+    let scan = |range| dispatch!(stage.executor.level, simd => index.scan(simd, range));
+    stage.in_parts(stage.grid.bytes().len(), BYTES_PER_PART, scan)
 }
 
 /// A line that passed the filter.
@@ -69,13 +69,13 @@ pub(super) fn search(band: &Band<'_>, queries: &[&Query<'_>]) -> Result<(), Gave
 struct Hit {
     at: usize,
     hash: u32,
-    direction: u8,
+    direction: Direction,
 }
 
 impl<'a> PrefixIndex<'a> {
-    fn new(queries: &'a [&'a Query<'a>], length: usize, spacing: usize) -> Self {
-        let pieces = queries.iter().flat_map(|query| query.word.windows(length).take(spacing));
-        let hashes = Vec::from_iter(pieces.flat_map(both_ways));
+    fn new(stage: &'a Stage<'a>, words: &'a [WordId], length: usize, spacing: usize) -> Self {
+        let keys = words.iter().flat_map(|&id| stage.word(id).windows(length).take(spacing));
+        let hashes = Vec::from_iter(keys.flat_map(both_ways));
         let size = hashes.len().next_power_of_two().max(64);
         let shift = 32 - size.ilog2();
         let (mut filter, mut buckets) = (vec![0; size], vec![0; size + 1]);
@@ -97,17 +97,18 @@ impl<'a> PrefixIndex<'a> {
             *slot -= 1;
             keys[*slot as usize] = (hash, key as u32);
         }
-        Self { queries, length, spacing, filter, shift, buckets, keys }
+        Self { stage, words, length, spacing, filter, shift, buckets, keys }
     }
 
-    fn scan<S: Simd>(&self, simd: S, band: &Band<'_>, range: Range<usize>) -> Result<(), GaveUp> {
-        let (text, stride) = (band.grid.bytes(), band.grid.stride);
-        let per_byte = WORK_PER_BYTE[usize::from(self.queries.len() > MANY_WORDS)];
-        let (mut allowance, mut hits) = (range.len() * per_byte + BATCH, Vec::new());
+    fn scan<S: Simd>(&self, simd: S, range: Range<usize>) -> Outcome {
+        let (text, stride) = (self.stage.grid.bytes(), self.stage.grid.stride);
+        let per_byte = WORK_PER_BYTE[usize::from(self.words.len() > MANY_WORDS)];
+        let (mut budget, mut hits) = (Budget(range.len() * per_byte + BATCH), Vec::new());
         let mut batch = Batch::EMPTY;
-        for (direction, step) in (0..).zip([1, stride + 1, stride, stride - 1]) {
+        for direction in Direction::FORWARD {
+            let step = direction.offset(stride) as usize;
             let gap = if step == 1 { self.spacing.min(2) } else { 1 };
-            let lines = Lines { length: self.length, step, gap };
+            let layout = Layout { length: self.length, step, gap };
             let mut at = range.start;
             loop {
                 // Any `spacing` steps along a line touch the first `step` bytes of some period.
@@ -118,54 +119,46 @@ impl<'a> PrefixIndex<'a> {
                 if at >= range.end {
                     break;
                 }
-                batch.hash(simd, &text[at..], lines, self.shift);
+                batch.hash(simd, &text[at..], layout, self.shift);
                 for (group, passed) in batch.probe(simd, &self.filter).into_iter().enumerate() {
                     hits.extend(set_bits(passed).map(|slot| Hit {
-                        at: at + lines.start(group * 64 + slot),
+                        at: at + layout.start(group * 64 + slot),
                         hash: batch.hashes[group * 64 + slot],
                         direction,
                     }));
                 }
                 if hits.len() >= HITS_AT_ONCE {
-                    self.look_up(band, &mut hits, &mut allowance)?;
+                    self.look_up(&mut hits, &mut budget)?;
                 }
                 at += BATCH * gap;
             }
         }
-        self.look_up(band, &mut hits, &mut allowance)
+        self.look_up(&mut hits, &mut budget)
     }
 
-    /// Verifies the words that begin like the lines in `hits`, at the cost of `allowance`.
+    /// Verifies the words that begin like the lines in `hits`.
     #[inline(never)]
-    fn look_up(
-        &self,
-        band: &Band<'_>,
-        hits: &mut Vec<Hit>,
-        allowance: &mut usize,
-    ) -> Result<(), GaveUp> {
-        let mut spend =
-            |work| allowance.checked_sub(work).map(|rest| *allowance = rest).ok_or(GaveUp);
-        spend(hits.iter().map(|hit| WORK_PER_HIT + self.bucket(hit).len()).sum())?;
+    fn look_up(&self, hits: &mut Vec<Hit>, budget: &mut Budget) -> Outcome {
+        let stage = self.stage;
+        budget.spend(hits.iter().map(|hit| WORK_PER_HIT + self.bucket(hit).len()).sum())?;
 
         // With many words each step misses the cache, so it is taken for all hits before the next.
         hits.iter().for_each(|hit| prefetch(self.bucket(hit), 0));
         hits.retain(|hit| self.matches(hit).next().is_some());
-        let firsts = || {
-            hits.iter().filter_map(|hit| self.matches(hit).next()).map(|key| key / 2 / self.spacing)
-        };
-        firsts().for_each(|query| prefetch(self.queries, query));
-        firsts().for_each(|query| prefetch(self.queries[query].word, 0));
+        let keys = || hits.iter().filter_map(|hit| self.matches(hit).next());
+        let ids = || keys().map(|key| self.words[key / 2 / self.spacing]);
+        ids().for_each(|id| prefetch(stage.words.spans, id as usize));
+        ids().for_each(|id| prefetch(stage.word(id), 0));
 
         for hit in hits.drain(..) {
-            let cell = (hit.at / band.grid.stride, hit.at % band.grid.stride);
-            let direction = usize::from(hit.direction);
+            let cell = (hit.at / stage.grid.stride, hit.at % stage.grid.stride);
             for key in self.matches(&hit) {
-                let (piece, is_backward) = (key / 2, key % 2);
-                let (query, place) = (self.queries[piece / self.spacing], piece % self.spacing);
-                let piece_start =
-                    Direction::ALL[direction].walk(cell, is_backward * (self.length - 1));
-                let way = Direction::ALL[direction + 4 * is_backward];
-                spend(band.verify(query, way.opposite().walk(piece_start, place), way))?;
+                let (id, offset) = (self.words[key / 2 / self.spacing], key / 2 % self.spacing);
+                let (way, key_start) = match key % 2 {
+                    0 => (hit.direction, cell),
+                    _ => (hit.direction.opposite(), hit.direction.walk(cell, self.length - 1)),
+                };
+                budget.spend(stage.verify(id, way.opposite().walk(key_start, offset), way))?;
             }
         }
         Ok(())

@@ -1,7 +1,7 @@
 //! Hashes the first letters of many lines at once, and tests them against a Bloom filter.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x64, u16x32, u32x16};
+use fearless_simd::{u16x32, u32x16};
 use fearless_simd_macros::simd;
 
 use crate::simd::load;
@@ -29,16 +29,18 @@ fn hash_of<'a>(groups: impl Iterator<Item = impl Iterator<Item = &'a u8>>) -> u3
 }
 
 /// [`hash_of`] for the 32 lines from a vector's even bytes: those from bytes 0, 4, 8 and so on, and
-/// then those from 2, 6, 10. `cells` loads the vector for a letter.
+/// then those from 2, 6, 10.
 #[inline(always)]
-fn hashes_of<S: Simd>(simd: S, cells: impl Fn(usize) -> u8x64<S>, length: usize) -> [u32x16<S>; 2] {
+fn hashes_of<S: Simd>(simd: S, text: &[u8], start: usize, layout: Layout) -> [u32x16<S>; 2] {
+    let Layout { length, step, .. } = layout;
     let [mut low, mut high] = [u32x16::splat(simd, 0); 2];
     let mut letter = 0;
     while letter < length {
-        let mut packed = cells(letter).bitcast::<u16x32<S>>() & 31;
+        let mut packed = load(simd, text, start + letter * step).bitcast::<u16x32<S>>() & 31;
         for next in [letter + 1, letter + 2] {
             if next < length {
-                packed = packed << 5 | cells(next).bitcast::<u16x32<S>>() & 31;
+                packed =
+                    packed << 5 | load(simd, text, start + next * step).bitcast::<u16x32<S>>() & 31;
             }
         }
         let packed: u32x16<S> = packed.bitcast();
@@ -49,20 +51,9 @@ fn hashes_of<S: Simd>(simd: S, cells: impl Fn(usize) -> u8x64<S>, length: usize)
     [low, high]
 }
 
-#[simd]
-#[cold]
-fn hashes_near_end<S: Simd>(simd: S, text: &[u8], start: usize, lines: Lines) -> [u32x16<S>; 2] {
-    hashes_of(
-        simd,
-        #[inline(always)]
-        |letter| load(simd, text, start + letter * lines.step),
-        lines.length,
-    )
-}
-
 /// How the lines of a batch lie in the text.
 #[derive(Clone, Copy)]
-pub(super) struct Lines {
+pub(super) struct Layout {
     /// The letters to hash, and the bytes from one to the next.
     pub length: usize,
     pub step: usize,
@@ -70,7 +61,7 @@ pub(super) struct Lines {
     pub gap: usize,
 }
 
-impl Lines {
+impl Layout {
     /// The byte at which a slot's line starts. Each 32 slots are one call of [`hashes_of`].
     #[inline(always)]
     pub fn start(self, slot: usize) -> usize {
@@ -94,19 +85,9 @@ impl Batch {
     /// Hashes the lines from the start of `text`. A hash's bits from `shift` up pick its filter word.
     #[simd]
     #[inline(never)]
-    pub fn hash<S: Simd>(&mut self, simd: S, text: &[u8], lines: Lines, shift: u32) {
-        let is_near_end = text.len() < lines.start(BATCH) + 64 + lines.length * lines.step;
+    pub fn hash<S: Simd>(&mut self, simd: S, text: &[u8], layout: Layout, shift: u32) {
         for slot in (0..BATCH).step_by(32) {
-            let start = lines.start(slot);
-            let hashes = match is_near_end {
-                true => hashes_near_end(simd, text, start, lines),
-                false => hashes_of(
-                    simd,
-                    #[inline(always)]
-                    |letter| u8x64::from_slice(simd, &text[start + letter * lines.step..][..64]),
-                    lines.length,
-                ),
-            };
+            let hashes = hashes_of(simd, text, layout.start(slot), layout);
             for (half, hash) in hashes.into_iter().enumerate() {
                 let slots = slot + 16 * half..slot + 16 * (half + 1);
                 hash.store_slice(&mut self.hashes[slots.clone()]);

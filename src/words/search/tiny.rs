@@ -7,9 +7,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};
 
-use super::grid::Start;
 use crate::simd::{block, low_bits};
 use crate::text::Rows;
+use crate::words::grid::Start;
 
 pub(super) const SIDE: usize = 8;
 

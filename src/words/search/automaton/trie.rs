@@ -1,13 +1,12 @@
-//! An Aho-Corasick automaton over words and their reverses.
+//! The trie of some words and their reverses, with the failure links of Aho-Corasick.
 //!
 //! It keeps no lists of matches, which can grow quadratically: a search notes where each state was
 //! first reached and passes that down the failure links. States are numbered breadth first, and the
 //! shallow ones, where a search spends its time, get full rows of transitions.
 
 use std::collections::VecDeque;
-use std::ops::Range;
 
-pub(super) struct Automaton {
+pub(super) struct Trie {
     /// Class 0 is every byte that no word has, line ends among them.
     class_of: [u8; 256],
     classes: usize,
@@ -23,8 +22,9 @@ pub(super) struct Automaton {
     pub ends: Vec<u32>,
 }
 
-impl Automaton {
+impl Trie {
     /// `table_size` caps the entries of the full rows.
+    #[inline(never)]
     pub fn new(words: &[&[u8]], table_size: usize) -> Self {
         let (mut class_of, mut classes) = ([0; 256], 1);
         for letter in words.iter().copied().flatten() {
@@ -34,15 +34,15 @@ impl Automaton {
                 classes += 1;
             }
         }
-        let ends = vec![0; 2 * words.len()];
-        let mut automaton = Self {
+        let (label, fail, ends) = (vec![0], vec![0], vec![0; 2 * words.len()]);
+        let mut trie = Self {
             class_of,
             classes,
             table: vec![],
             dense: 0,
             first_child: vec![],
-            label: vec![0],
-            fail: vec![0],
+            label,
+            fail,
             ends,
         };
 
@@ -60,25 +60,25 @@ impl Automaton {
                 *class = word.get(index).map_or(0, |&letter| class_of[usize::from(letter)]);
             }
             sharing.sort_unstable_by_key(|&(class, _)| class);
-            automaton.first_child.push(automaton.label.len() as u32);
+            trie.first_child.push(trie.label.len() as u32);
             let mut start = range.start;
             for group in sharing.chunk_by(|a, b| a.0 == b.0) {
                 let end = start + group.len() as u32;
                 if group[0].0 == 0 {
-                    group.iter().for_each(|&(_, pattern)| automaton.ends[pattern as usize] = state);
+                    group.iter().for_each(|&(_, pattern)| trie.ends[pattern as usize] = state);
                 } else {
-                    automaton.add_child(state, group[0].0);
+                    trie.add_child(state, group[0].0);
                     waiting.push_back((start..end, depth + 1));
                 }
                 start = end;
             }
-            if state == 0 || automaton.table.len() + classes <= table_size {
-                automaton.add_row(state);
+            if state == 0 || trie.table.len() + classes <= table_size {
+                trie.add_row(state);
             }
             state += 1;
         }
-        automaton.first_child.push(state);
-        automaton
+        trie.first_child.push(state);
+        trie
     }
 
     fn add_child(&mut self, parent: u32, class: u8) {
@@ -102,7 +102,7 @@ impl Automaton {
 
     /// The transition function, with what it reads most copied out so that it stays in registers.
     #[inline(always)]
-    pub fn stepper(&self) -> impl Fn(u32, u8) -> u32 {
+    pub fn stepper(&self) -> impl Fn(u32, u8) -> u32 + Copy {
         let (table, classes) = (&self.table[..], self.classes);
         move |state, cell| {
             let class = self.class_of[usize::from(cell)];
@@ -113,20 +113,17 @@ impl Automaton {
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn step(&self, mut state: u32, class: u8) -> u32 {
         while state >= self.dense {
-            if let Some(child) =
-                self.children(state).find(|&child| self.label[child as usize] == class)
-            {
+            let mut children =
+                self.first_child[state as usize]..self.first_child[state as usize + 1];
+            if let Some(child) = children.find(|&child| self.label[child as usize] == class) {
                 return child;
             }
             state = self.fail[state as usize];
         }
         self.table[state as usize * self.classes + usize::from(class)]
-    }
-
-    fn children(&self, state: u32) -> Range<u32> {
-        self.first_child[state as usize]..self.first_child[state as usize + 1]
     }
 }

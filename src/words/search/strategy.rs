@@ -1,0 +1,75 @@
+//! The ways to search a grid, and every choice between them. `docs/word-search.md` draws each.
+
+use super::stage::{Stage, WordId};
+use super::tiles::{SHORTEST_FRAGMENT, Tiling};
+use super::{bitboard, tiny};
+use crate::text::Rows;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Strategy {
+    /// Up to 8 x 8: a letter's positions are one `u64`.
+    Tiny,
+    /// Up to 64 x 64: a letter's positions are one `u64` for each row.
+    Bitboard,
+    /// Few words in a larger grid: bitboards for tiles that overlap by a whole word.
+    WordTiles,
+    /// The same for tiles that overlap by a fragment of a word. May give up.
+    FragmentTiles,
+    /// Many words: one pass through an index of their first letters. May give up.
+    Prefix,
+    /// Linear on any text, so it takes the words that no filter suits.
+    Automaton,
+}
+
+#[derive(Default)]
+pub(super) struct Chooser {
+    /// For tests: the strategy to use on every grid, which must be within its limits.
+    pub forced: Option<Strategy>,
+    /// The strategies that have finished without giving up.
+    #[cfg(test)]
+    pub finished: Vec<Strategy>,
+}
+
+impl Chooser {
+    /// Goes by size alone, so that the grid can be indexed before its words are read.
+    #[inline(always)]
+    pub fn for_small_grid(&self, grid: Rows<'_>) -> Option<Strategy> {
+        match (self.forced, grid.rows.max(grid.cols)) {
+            (None, ..=tiny::SIDE) | (Some(Strategy::Tiny), _) => Some(Strategy::Tiny),
+            (None, ..=bitboard::SIDE) | (Some(Strategy::Bitboard), _) => Some(Strategy::Bitboard),
+            _ => None,
+        }
+    }
+
+    /// The strategy for some of `words` in a larger grid, and the shortest word that it takes.
+    pub fn for_stage(&self, stage: &Stage<'_>, words: &[WordId]) -> (Strategy, usize) {
+        if let Some(strategy) = self.forced {
+            return (strategy, 0);
+        }
+        if tiles_beat_one_pass(stage.grid, words.len()) {
+            let overlap_is_cheap = word_tiles_beat_fragments(stage.grid, stage.longest(words));
+            (if overlap_is_cheap { Strategy::WordTiles } else { Strategy::FragmentTiles }, 0)
+        } else if words.len() == stage.open_words
+            && let shortest = stage.frequencies().selective_length(words.len())
+            && shortest <= stage.longest(words)
+        {
+            (Strategy::Prefix, shortest)
+        } else {
+            (Strategy::Automaton, 0)
+        }
+    }
+}
+
+/// Compares rough costs in cycles. A tile's row takes 20 to index and 4 for each word. One pass
+/// takes 10 for each byte, 200 for each word and 2,000 to set up.
+fn tiles_beat_one_pass(grid: Rows<'_>, words: usize) -> bool {
+    let across = grid.cols.div_ceil(bitboard::SIDE - SHORTEST_FRAGMENT) as u64;
+    let (rows, words) = (grid.rows.max(4) as u64, words as u64);
+    rows * across * (20 + 4 * words) <= grid.bytes().len() as u64 * 10 + words * 200 + 2000
+}
+
+/// Fragments need fewer tiles, but verifying them costs about a tenth more, and one more tile.
+fn word_tiles_beat_fragments(grid: Rows<'_>, longest: usize) -> bool {
+    let cost = |length| Tiling::new(grid, length).rows_searched();
+    longest < bitboard::SIDE && cost(longest) <= cost(SHORTEST_FRAGMENT) * 11 / 10 + bitboard::SIDE
+}
