@@ -17,7 +17,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         data.split_at(data.iter().position(|&byte| byte == b'|').unwrap_or(data.len()));
     let mut answer = Vec::new();
     let is_sound = unless_bad_input(WHOLE.solve(Input::bytes(input), &mut answer)).is_some();
-    let mut output = answer.clone();
+    let (right, mut output) = (&answer, answer.clone());
     for &[at, removed, byte] in edits.get(1..).unwrap_or_default().as_chunks().0 {
         let at = usize::from(at) % (output.len() + 1);
         output.splice(
@@ -28,7 +28,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 
     // An answer file may be as untidy or as wrong as an output, so the two also swap places.
     for (output, answer, may_solve) in [(&output, &answer, is_sound), (&answer, &output, false)] {
-        let expected = plain_verdict(output, answer);
+        let expected = match plain_verdict(output, answer) {
+            // The answer file's white space is not held against the right output.
+            "PE" if is_sound && plain_verdict(output, right) == "AC" => "AC",
+            verdict => verdict,
+        };
         let mut verdicts = vec![verdict(
             &WHOLE,
             Input::bytes(input),
