@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use clap::Command;
+use clap::{ArgGroup, Command};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
@@ -12,9 +12,24 @@ use super::output::Output;
 /// Written to memory first, because `generate` panics on a write error.
 pub(super) fn completions(mut command: Command, shell: Shell) -> Result<u8> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut command, "glyphmill", &mut script);
+    command.build();
+    clap_complete::generate(shell, &mut without_hidden(&command), "glyphmill", &mut script);
     Output::save(Path::new("-"), &script)?;
     Ok(0)
+}
+
+/// The completion scripts would offer hidden commands and flags too.
+fn without_hidden(command: &Command) -> Command {
+    let commands = command.get_subcommands().filter(|command| !command.is_hide_set());
+    Command::new(&*command.get_name().to_owned().leak())
+        .about(command.get_about().cloned().unwrap_or_default())
+        .disable_help_flag(true)
+        .disable_help_subcommand(true)
+        .version(env!("CARGO_PKG_VERSION"))
+        .disable_version_flag(true)
+        .args(command.get_arguments().filter(|arg| !arg.is_hide_set()))
+        .groups(command.get_groups().map(|group| ArgGroup::new(group.get_id())))
+        .subcommands(commands.map(without_hidden))
 }
 
 /// One page, with a section for each command.
