@@ -3,6 +3,7 @@
 use std::fmt;
 use std::io;
 
+use crate::simd::Unsupported;
 use crate::text::{Count, printable};
 
 /// Why a run stopped.
@@ -26,6 +27,15 @@ pub enum Error {
     /// The arguments ask for something impossible.
     #[error("{0}")]
     Request(String),
+    /// A generator's audit found that the solver is wrong, which is a bug in glyphmill.
+    #[error("{0}; this is a bug in glyphmill, please report it")]
+    Audit(String),
+}
+
+impl From<Unsupported> for Error {
+    fn from(Unsupported(message): Unsupported) -> Self {
+        Self::Request(message)
+    }
 }
 
 /// The first fault in a file, in file order.

@@ -25,6 +25,7 @@ mod batch;
 mod error;
 pub mod generate;
 pub mod glyphs;
+mod input;
 mod os;
 mod parallel;
 mod problem;
@@ -48,8 +49,9 @@ mod report;
 #[doc = include_str!("../docs/library.md")]
 struct ManualExamples;
 
-pub use batch::Input;
+pub use batch::Summary;
 pub use error::{Error, InputError, Note, NoteKind};
+pub use input::Input;
 pub use problem::{Absent, Format, Problem};
 pub use simd::SimdLevel;
-pub use solver::{Options, Solver, Summary};
+pub use solver::{Options, Solver};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use fearless_simd::Simd;
 
-use crate::NoteKind;
+use crate::error::NoteKind;
 use crate::parallel::Context;
 use crate::text::{Cursor, Parsed, Stop};
 

@@ -10,7 +10,10 @@ use std::fmt;
 use fearless_simd::prelude::*;
 use fearless_simd::{Fallback, Level, u8x64};
 
-use crate::Error;
+/// A vector level or a number of threads that cannot be had.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Unsupported(pub String);
 
 /// A set of vector instructions. Every level gives the same answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,10 +63,10 @@ impl SimdLevel {
         }
     }
 
-    pub(crate) fn require(self) -> Result<Level, Error> {
+    pub(crate) fn require(self) -> Result<Level, Unsupported> {
         self.detect().ok_or_else(|| {
             let levels: Vec<_> = Self::available().map(Self::name).collect();
-            Error::Request(format!("this CPU has no {self}; it has {}", levels.join(", ")))
+            Unsupported(format!("this CPU has no {self}; it has {}", levels.join(", ")))
         })
     }
 }

@@ -1,15 +1,17 @@
-//! The library's front door, and the one place that picks a problem's solver.
+//! The library's entry points, and the one place that picks a problem's solver.
 
 use std::io::Write;
 use std::num::NonZero;
 use std::ops::ControlFlow;
 
-use crate::batch::{Buffers, Chunks, Opening, Pipeline, SolvedChunk};
-use crate::glyphs::{Bitmap, Glyph, GlyphSolver};
+use crate::batch::{Batch, Buffers, Pipeline, Sink, Summary};
+use crate::error::Error;
+use crate::glyphs::{Bitmap, Glyph, GlyphSolver, strips};
+use crate::input::Input;
 use crate::parallel::{Executor, Pool};
-use crate::problem::Task;
+use crate::problem::{Absent, Format, Problem, Task};
+use crate::simd::SimdLevel;
 use crate::words::{Match, WordSolver};
-use crate::{Absent, Error, Format, Input, Note, Problem, SimdLevel};
 
 /// JSON can be twenty times the size of its input, so its chunks are smaller.
 const JSON_CHUNK: usize = 192 << 10;
@@ -32,19 +34,7 @@ pub struct Options {
     pub chunk_size: Option<NonZero<usize>>,
 }
 
-/// What a file held.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Summary {
-    /// The problem, as given or as told from the first line.
-    pub problem: Problem,
-    /// The number of cases.
-    pub cases: u64,
-    /// At most one note of each kind.
-    pub notes: Vec<Note>,
-}
-
-/// Who takes the pieces of a run.
+/// Who takes the solved chunks.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(
     not(feature = "cli"),
@@ -54,7 +44,7 @@ pub(crate) enum Caller {
     OneFile,
     /// JSON objects say which input they come from.
     ManyFiles,
-    /// Each piece has all of its input.
+    /// Each chunk has all of its input.
     Judge,
 }
 
@@ -91,8 +81,8 @@ impl Solver {
     /// `output` has the answers of all whole cases before it.
     pub fn solve(&self, input: Input<'_>, mut output: impl Write) -> Result<Summary, Error> {
         let task = Task::Solve(self.options.format, self.options.absent);
-        let summary = self.run(input, task, Caller::OneFile, &mut |piece| {
-            output.write_all(piece.output).map(ControlFlow::Continue).map_err(Error::Write)
+        let summary = self.run(input, task, Caller::OneFile, &mut |chunk| {
+            output.write_all(chunk.output).map(ControlFlow::Continue).map_err(Error::Write)
         });
         let flushed = output.flush().map_err(Error::Write);
         summary.and_then(|summary| flushed.map(|()| summary))
@@ -110,12 +100,12 @@ impl Solver {
         rows: &[impl AsRef<[u8]>],
         words: &[impl AsRef<[u8]>],
     ) -> Result<Vec<Option<Match>>, Error> {
-        self.words.with(|mill| mill.find(&self.executor, rows, words))
+        self.words.with(|solver| solver.find(&self.executor, rows, words))
     }
 
     /// Lists the shapes in an image, ordered by the top and then the left of their boxes.
     pub fn find_glyphs(&self, bitmap: &Bitmap) -> Vec<Glyph> {
-        self.glyphs.with(|mill| mill.find(&self.executor, bitmap))
+        self.glyphs.with(|solver| solver.find(&self.executor, bitmap))
     }
 
     pub(crate) fn run(
@@ -123,36 +113,30 @@ impl Solver {
         mut input: Input<'_>,
         task: Task,
         caller: Caller,
-        sink: &mut dyn FnMut(SolvedChunk<'_>) -> Result<ControlFlow<()>, Error>,
+        sink: &mut Sink<'_>,
     ) -> Result<Summary, Error> {
-        let (name, strict) = (std::mem::take(&mut input.name), task == Task::Validate);
+        let Self { options, executor, words, glyphs, buffers } = self;
         let json_label = matches!(task, Task::Solve(Format::Jsonl, _)).then(|| match caller {
             Caller::ManyFiles => {
-                format!("{{\"file\":{},\"case\":", serde_json::Value::from(name.as_str()))
+                format!("{{\"file\":{},\"case\":", serde_json::Value::from(input.name.as_str()))
             }
             _ => "{\"case\":".into(),
         });
         let usual = if json_label.is_some() { JSON_CHUNK } else { usize::MAX };
-        let mut chunks = match Chunks::new(
-            &mut input,
-            strict,
-            self.options.chunk_size.map_or(usual, NonZero::get),
-        ) {
-            Ok(chunks) => chunks,
-            Err(cause) => return Err(Error::Read { name, cause }),
-        };
-        let opening = Opening::read(&mut chunks, name, self.options.problem, strict)?;
-        let label = json_label
-            .as_deref()
-            .or(opening.problem.framing().label)
-            .filter(|_| !strict)
-            .map(str::as_bytes);
-        let Self { executor, buffers, .. } = self;
-        match opening.problem {
-            Problem::Words => Pipeline { executor, mills: &self.words, buffers, task, label }
-                .run(chunks, opening, sink),
-            Problem::Glyphs => Pipeline { executor, mills: &self.glyphs, buffers, task, label }
-                .run(chunks, opening, sink),
+        let (strict, limit) =
+            (task == Task::Validate, options.chunk_size.map_or(usual, NonZero::get));
+        let mut batch = Batch::open(&mut input, options.problem, strict, limit)?;
+        let label = json_label.as_deref().or(batch.problem.framing().label).filter(|_| !strict);
+        let pipeline = Pipeline { executor, buffers, task, label: label.map(str::as_bytes) };
+        match (batch.problem, task) {
+            (Problem::Words, _) => pipeline.run(words, &mut batch, sink)?,
+            (Problem::Glyphs, Task::Solve(Format::Text, _)) if caller != Caller::Judge => {
+                while pipeline.run_until(strips::is_next, glyphs, &mut batch, sink)?
+                    && strips::solve(executor, &mut batch, sink)?.is_continue()
+                {}
+            }
+            (Problem::Glyphs, _) => pipeline.run(glyphs, &mut batch, sink)?,
         }
+        Ok(batch.sequencer.summary(batch.problem))
     }
 }

@@ -127,6 +127,24 @@ fn large_images_in_bands() {
     })]);
 }
 
+#[test]
+fn very_wide_images_are_transposed() {
+    for (height, width) in [(1, 2_100_001), (17, 140_003), (66, 131_076)] {
+        let is_black = |row: usize, col: usize| {
+            // Noise lies across the seams, and between them all is white.
+            (col + 40) % 1024 < 80 && (row * row * 31 + col * col * 17 + row * col) % 101 < 60
+        };
+        assert_match_reference(&[draw(height, width, is_black)]);
+    }
+    let row = "f".repeat(300_000);
+    for (at, line) in [(200_000, 2), (300_000, 2), (599_999, 3)] {
+        let mut text = format!("2 300000\n{row}\n{row}\n0 0\n").into_bytes();
+        text["2 300000\n".len() + at] = b'g';
+        let error = solve(&Solver::default(), Input::bytes(&text)).1.unwrap_err();
+        assert!(error.starts_with(&format!("test:{line}:{}:", at % 300_001 + 1)), "{error}");
+    }
+}
+
 /// Hole counts cannot tell a mirrored image, but boxes can.
 #[test]
 fn the_high_bit_is_leftmost() {

@@ -8,6 +8,7 @@ use std::num::NonZero;
 use common::{
     Outcome, Trickle, at_every_level, chunked, describe, generated, seeded, solve, solver,
 };
+use glyphmill::glyphs::Bitmap;
 use glyphmill::{Absent, Error, Format, Input, NoteKind, Problem, Solver};
 use proptest::prelude::*;
 
@@ -39,6 +40,21 @@ fn gzip(text: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     encoder.write_all(text).unwrap();
     encoder.finish().unwrap()
+}
+
+fn zstd_with_largest_window(text: &[u8]) -> Vec<u8> {
+    // The magic number, no flags, a window of 2 to the power of 10 + 21, and one last raw block.
+    let block = (8 * text.len() as u32 + 1).to_le_bytes();
+    [&[0x28, 0xb5, 0x2f, 0xfd, 0, 21 << 3], &block[..3], text].concat()
+}
+
+#[test]
+fn an_archive_past_the_limits_says_why() {
+    let mut too_wide = zstd_with_largest_window(GLYPHS.as_bytes());
+    too_wide[5] += 1;
+    assert!(outcome(too_wide).1.unwrap_err().contains("window over the limit of 2 GiB"));
+    let (output, end) = outcome([&gzip(GLYPHS.as_bytes())[..], b"\0\0and then text"].concat());
+    assert!(output == GLYPHS_ANSWER && end.unwrap_err().contains("corrupt gzip"));
 }
 
 #[test]
@@ -77,6 +93,8 @@ fn untidy_files_give_the_clean_answer() {
             utf16(u16::to_be_bytes),
             gzip(&utf16(u16::to_le_bytes)),
             [gzip(first), gzip(second)].concat(),
+            [gzip(first), vec![0; 3], gzip(second), vec![0; 40_000]].concat(),
+            zstd_with_largest_window(clean.as_bytes()),
             [zstd::encode_all(first, 1).unwrap(), zstd::encode_all(second, 1).unwrap()].concat(),
         ];
         for variant in variants {
@@ -347,6 +365,25 @@ fn more_callers_than_threads_share_one_solver() {
             });
         }
     });
+}
+
+/// A worker that ran its pool's other jobs while it waited would ask for the lock that it holds.
+#[test]
+fn callers_in_their_own_rayon_pool_may_hold_a_lock() {
+    let (many, answers) = generated("glyphs-tiny", 1, 2000, |_| {});
+    let (shared, large) = (chunked(1000, 2), Bitmap::new(3000, 3000).unwrap());
+    let output = std::sync::Mutex::new(Vec::new());
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    pool.scope(|scope| {
+        for _ in 0..40 {
+            scope.spawn(|_| {
+                let mut output = output.try_lock().expect("a job ran inside another");
+                shared.solve(Input::bytes(&many), &mut *output).unwrap();
+                assert_eq!(shared.find_glyphs(&large), []);
+            });
+        }
+    });
+    assert!(output.into_inner().unwrap() == answers.repeat(40).as_bytes());
 }
 
 #[test]

@@ -1,25 +1,24 @@
-//! The pipeline, for any problem: input -> chunks -> results of answers -> ordered output.
+//! Solves a file of any problem in parallel, and gives the answers in order.
 //!
-//! Chunks are cut at lines that look like case headers and solved in parallel. The ledger then
-//! takes them in order, confirms each guess and hands out case numbers, which a second parallel
-//! step writes into the answers.
+//! ```text
+//! split          solve         commit            number        emit
+//! into chunks -> each chunk -> each in order, -> the cases  -> in order
+//!                (parallel)    check its cut     (parallel)
+//! ```
 
-mod buffer;
-mod carry;
 #[cfg(feature = "cli")]
 mod checksum;
-mod chunks;
-mod input;
-mod ledger;
 mod numbering;
-mod opening;
+mod partial;
 mod pipeline;
-mod source;
+mod preamble;
+mod sequencer;
+mod split;
 
 #[cfg(feature = "cli")]
 pub(crate) use checksum::checksum;
-pub(crate) use chunks::Chunks;
-pub use input::Input;
 pub(crate) use numbering::frame_answers;
-pub(crate) use opening::Opening;
-pub(crate) use pipeline::{Buffers, Pipeline, SolvedChunk};
+pub(crate) use pipeline::{Buffers, Pipeline, Sink, SolvedChunk};
+pub(crate) use preamble::Batch;
+pub use sequencer::Summary;
+pub(crate) use split::{Chunk, Cut, Splitter, leading_header, whole_lines};

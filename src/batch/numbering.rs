@@ -6,19 +6,24 @@ use crate::text::{push_number, push_prefix};
 
 /// Turns the bare answers of the cases from `first` on, counted from 0, into the judge's text.
 pub(crate) fn frame_answers(framing: Framing, first: u64, mut answers: Vec<u8>) -> Vec<u8> {
-    match framing.label {
-        Some(label) => {
-            number(label.as_bytes(), first + 1, &std::mem::take(&mut answers), &mut answers)
-        }
-        None if first == 0 && !answers.is_empty() => drop(answers.remove(0)),
-        None => {}
-    }
-    answers
+    let Some(label) = framing.label else {
+        answers.drain(..answers.len() - without_first_blank(first, &answers).len());
+        return answers;
+    };
+    let mut numbered = Vec::new();
+    number(label.as_bytes(), first + 1, &answers, &mut numbered);
+    numbered
+}
+
+/// An answer without a label starts with a blank line, which that of case 0 must lose.
+pub(super) fn without_first_blank(first: u64, answers: &[u8]) -> &[u8] {
+    answers.get(usize::from(first == 0)..).unwrap_or_default()
 }
 
 /// Appends each line of `answers` to `out` after `label` and its number, counted from `first`.
 pub(super) fn number(label: &[u8], first: u64, answers: &[u8], out: &mut Vec<u8>) {
-    // The label and all digits but the last two change only every hundred lines.
+    // This is `write!(out, "{label}{number}{line}")` for each line, but the label and all digits
+    // except the last two change only every hundred lines.
     let (mut head, mut short_head) = (Vec::new(), [0; 32]);
     let (mut hundreds, mut rest) = (first / 100, (first % 100) as u8);
     let mut start = 0;

@@ -1,17 +1,16 @@
-//! Runs chunks through the two parallel steps and hands on the results in order.
+//! The main loop: submit a chunk to the pool, commit the solved ones in order, emit their answers.
 
 use std::ops::{ControlFlow, Range};
 
 use fearless_simd::{Simd, dispatch};
 
-use super::Opening;
-use super::chunks::{Chunk, Chunks, Cut};
-use super::ledger::Ledger;
-use super::numbering::number;
+use super::numbering::{number, without_first_blank};
+use super::preamble::Batch;
+use super::split::{Chunk, Cut, Splitter};
+use crate::error::Error;
 use crate::parallel::{Context, Executor, Ordered, Pool};
-use crate::problem::{CaseSolver, ChunkResult, Task};
+use crate::problem::{CaseSolver, ChunkResult, Problem, Task};
 use crate::text::{Cursor, Parsed, Stop};
-use crate::{Error, Problem, Summary};
 
 /// With this much text for each thread under way, the pipeline waits before it takes more.
 const BYTES_PER_THREAD: usize = 16 << 20;
@@ -32,9 +31,11 @@ pub(crate) struct SolvedChunk<'a> {
     pub answers: Range<u64>,
 }
 
-pub(crate) struct Pipeline<'a, M> {
+/// Takes the solved chunks in order, and breaks when it has had enough.
+pub(crate) type Sink<'a> = dyn FnMut(SolvedChunk<'_>) -> Result<ControlFlow<()>, Error> + 'a;
+
+pub(crate) struct Pipeline<'a> {
     pub executor: &'a Executor,
-    pub mills: &'a Pool<M>,
     pub buffers: &'a Buffers,
     pub task: Task,
     /// What goes before the case number on each line, if lines are numbered.
@@ -49,107 +50,159 @@ pub(crate) struct Buffers {
     numbered: Pool<Vec<u8>>,
 }
 
-/// A chunk that the ledger has placed.
-struct Placed<'a> {
+/// A chunk whose place in the file is known.
+struct Committed<'a> {
     chunk: Chunk<'a>,
     result: ChunkResult,
     cases: Range<u64>,
     answers: Range<u64>,
 }
 
-impl<M: CaseSolver> Pipeline<'_, M> {
-    /// Feeds `sink` until the input ends, a fault is met, or the sink has had enough.
-    pub fn run<'a>(
-        &self,
-        mut chunks: Chunks<'a>,
-        opening: Opening<'a>,
-        sink: &mut dyn FnMut(SolvedChunk<'_>) -> Result<ControlFlow<()>, Error>,
-    ) -> Result<Summary, Error> {
-        let Opening { mut ledger, rest, problem } = opening;
-        self.executor.scope(rest.cut != Cut::End, |crew| {
-            let (mut solving, mut numbering) = (Ordered::new(crew), Ordered::new(crew));
-            let (mut next, mut under_way) = (Ok(rest), 0);
-            'input: loop {
-                let cut = next.as_ref().map_or(Cut::End, |chunk| chunk.cut);
-                let read = next.map(|chunk| {
-                    under_way += chunk.text.len();
-                    solving.push(move || (self.fill(&chunk, u64::MAX), chunk));
-                });
-                let drain = matches!(cut, Cut::Stall | Cut::End);
-                let must_wait = |bytes| drain || bytes > BYTES_PER_THREAD * self.executor.threads();
+/// The chunks that are under way.
+struct Run<'scope, 'env, 'a, C> {
+    pipeline: &'env Pipeline<'env>,
+    solvers: &'env Pool<C>,
+    batch: &'scope mut Batch<'a>,
+    solving: Ordered<'scope, 'env, (Chunk<'a>, ChunkResult)>,
+    numbering: Ordered<'scope, 'env, Committed<'a>>,
+    bytes_solving: usize,
+}
 
-                // A fault is held back until the answers before it are out.
-                let mut outcome = Ok(());
-                while outcome.is_ok()
-                    && let Some((result, mut chunk)) =
-                        solving.pop(solving.is_full() || must_wait(under_way))
-                {
-                    under_way -= chunk.text.len();
-                    outcome = self.confirm(&mut ledger, &mut chunk, result).and_then(|result| {
-                        let Some(mut result) = result else {
-                            chunks.give_back(chunk);
-                            return Ok(());
-                        };
-                        let (cases, answers) = (ledger.cases, ledger.answers);
-                        let entered = ledger.enter(&mut chunk, &mut result, M::NOTE);
-                        let (cases, answers) = (cases..ledger.cases, answers..ledger.answers);
-                        let placed = Placed { chunk, result, cases, answers };
-                        match self.label {
-                            Some(label) => numbering.push(move || self.number(label, placed)),
-                            None => numbering.push_done(placed),
-                        }
-                        entered
-                    });
+impl<'env, 'a: 'env, C: CaseSolver> Run<'_, 'env, 'a, C> {
+    /// Returns whether it stopped for `pauses`.
+    fn run(
+        &mut self,
+        pauses: fn(&mut Splitter<'_>) -> bool,
+        sink: &mut Sink<'_>,
+    ) -> Result<bool, Error> {
+        loop {
+            if pauses(&mut self.batch.splitter) {
+                self.commit(true)?;
+                if self.batch.sequencer.expects_case() {
+                    return Ok(true);
                 }
-
-                let must_wait = outcome.is_err() || must_wait(under_way);
-                while let Some(placed) = numbering.pop(must_wait || numbering.is_full()) {
-                    if sink(self.piece(problem, &placed))?.is_break() {
-                        break 'input;
-                    }
-                    self.final_buffers().give(placed.result.output);
-                    chunks.give_back(placed.chunk);
-                }
-                outcome?;
-                read.map_err(|cause| ledger.unreadable(cause))?;
-                if cut == Cut::End {
-                    break;
-                }
-                next = chunks.next();
             }
-            Ok(Summary { problem, cases: ledger.cases, notes: ledger.notes })
+            let cut = self.submit()?;
+            let drains = matches!(cut, Cut::Stall | Cut::End);
+            self.commit(drains)?;
+            if self.emit(drains, sink)?.is_break() || cut == Cut::End {
+                return Ok(false);
+            }
+        }
+    }
+
+    /// Starts solving the next chunk, on the guess that a case starts where it does.
+    fn submit(&mut self) -> Result<Cut, Error> {
+        let chunk = self.batch.splitter.next().or_else(|cause| {
+            // A fault in the text that was read comes first.
+            self.commit(true).and(Err(self.batch.sequencer.unreadable(cause)))
+        })?;
+        let (pipeline, solvers, cut) = (self.pipeline, self.solvers, chunk.cut);
+        self.bytes_solving += chunk.text.len();
+        self.solving.push(move || {
+            let guess = pipeline.solve(solvers, &chunk, u64::MAX);
+            (chunk, guess)
+        });
+        Ok(cut)
+    }
+
+    /// Takes the solved chunks in order, or all if it `drains`, and starts numbering their cases.
+    fn commit(&mut self, drains: bool) -> Result<(), Error> {
+        let (pipeline, Batch { splitter, sequencer, .. }) = (self.pipeline, &mut *self.batch);
+        let is_over = |bytes| bytes > BYTES_PER_THREAD * pipeline.executor.threads();
+        while let Some((mut chunk, mut result)) =
+            self.solving.pop(drains || is_over(self.bytes_solving))
+        {
+            self.bytes_solving -= chunk.text.len();
+            if !sequencer.confirms(&result) {
+                pipeline.buffers.bare.give(result.output);
+                if !sequencer.complete(&mut chunk)? {
+                    splitter.give_back(chunk);
+                    continue;
+                }
+                result = pipeline.solve(self.solvers, &chunk, sequencer.quota());
+            }
+            let (cases, answers) = (sequencer.cases, sequencer.answers);
+            let outcome = sequencer.commit(&mut chunk, &mut result, C::NOTE);
+            let (cases, answers) = (cases..sequencer.cases, answers..sequencer.answers);
+            let committed = Committed { chunk, result, cases, answers };
+            match pipeline.label {
+                Some(label) => self.numbering.push(move || pipeline.number(label, committed)),
+                None => self.numbering.push_done(committed),
+            }
+            outcome?;
+        }
+        Ok(())
+    }
+
+    /// Hands the numbered chunks to `sink`. Once that has stopped, it gets no more.
+    fn emit(&mut self, drains: bool, sink: &mut Sink<'_>) -> Result<ControlFlow<()>, Error> {
+        let Pipeline { buffers, label, .. } = self.pipeline;
+        while let Some(Committed { chunk, result, cases, answers }) = self.numbering.pop(drains) {
+            let (output, pool) = match label {
+                Some(_) => (&result.output[..], &buffers.numbered),
+                None => (without_first_blank(cases.start, &result.output), &buffers.bare),
+            };
+            let (problem, input) = (self.batch.problem, &chunk.text[..result.consumed]);
+            let flow =
+                sink(SolvedChunk { problem, input, output, read: chunk.end, cases, answers });
+            if !matches!(flow, Ok(ControlFlow::Continue(()))) {
+                self.numbering.clear();
+                return flow;
+            }
+            pool.give(result.output);
+            self.batch.splitter.give_back(chunk);
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+}
+
+impl Pipeline<'_> {
+    /// Feeds `sink` until the input ends, a fault is met, or the sink has had enough.
+    pub fn run<C: CaseSolver>(
+        &self,
+        solvers: &Pool<C>,
+        batch: &mut Batch<'_>,
+        sink: &mut Sink<'_>,
+    ) -> Result<(), Error> {
+        self.run_until(|_| false, solvers, batch, sink).map(drop)
+    }
+
+    /// Also stops, and returns true, before a case that `pauses` picks out.
+    pub fn run_until<C: CaseSolver>(
+        &self,
+        pauses: fn(&mut Splitter<'_>) -> bool,
+        solvers: &Pool<C>,
+        batch: &mut Batch<'_>,
+        sink: &mut Sink<'_>,
+    ) -> Result<bool, Error> {
+        self.executor.scope(batch.splitter.has_many(), |spawner| {
+            let (solving, numbering) = (Ordered::new(spawner), Ordered::new(spawner));
+            let mut run =
+                Run { pipeline: self, solvers, batch, solving, numbering, bytes_solving: 0 };
+            let outcome = run.run(pauses, sink);
+            // A fault waits until the answers before it are out.
+            if run.emit(true, sink)?.is_break() { Ok(false) } else { outcome }
         })
     }
 
-    /// The true result of a chunk, or `None` if the chunk only adds to a case that is still open.
-    /// The guessed result is wrong if the chunk starts inside a case or runs past the last one.
-    fn confirm(
-        &self,
-        ledger: &mut Ledger,
-        chunk: &mut Chunk<'_>,
-        guess: ChunkResult,
-    ) -> Result<Option<ChunkResult>, Error> {
-        if !ledger.is_carrying() && ledger.allows(&guess) {
-            return Ok(Some(guess));
-        }
-        self.buffers.bare.give(guess.output);
-        Ok(ledger.join(chunk)?.then(|| self.fill(chunk, ledger.quota())))
-    }
-
     /// Solves up to `quota` cases of a chunk.
-    fn fill(&self, chunk: &Chunk<'_>, quota: u64) -> ChunkResult {
+    fn solve<C: CaseSolver>(
+        &self,
+        solvers: &Pool<C>,
+        chunk: &Chunk<'_>,
+        quota: u64,
+    ) -> ChunkResult {
         let mut result =
-            ChunkResult { output: emptied(&self.buffers.bare), ..ChunkResult::default() };
+            ChunkResult { output: self.buffers.bare.take_empty(), ..Default::default() };
         let mut cursor =
             Cursor::new(&chunk.text, chunk.cut == Cut::End, self.task == Task::Validate);
-        result.stop = self.mills.with(|mill| {
-            dispatch!(self.executor.level, simd => self.solve_cases(simd, mill, quota, &mut cursor, &mut result)).err()
+        result.stop = solvers.with(|solver| {
+            dispatch!(self.executor.level, simd => self.solve_cases(simd, solver, quota, &mut cursor, &mut result)).err()
         });
-        let size = (chunk.text.len() - result.consumed) as u64;
-        if let (Some(Stop::NeedMore), Err(too_large)) =
-            (&result.stop, cursor.limit_size(result.consumed, size))
-        {
-            result.stop = Some(too_large);
+        if let Some(Stop::NeedMore(_)) = result.stop {
+            let size = (chunk.text.len() - result.consumed) as u64;
+            result.stop = cursor.limit_size(result.consumed, size).err().or(result.stop);
         }
         result
     }
@@ -158,11 +211,12 @@ impl<M: CaseSolver> Pipeline<'_, M> {
     fn solve_cases<S: Simd>(
         &self,
         simd: S,
-        mill: &mut M,
+        solver: &mut impl CaseSolver,
         mut quota: u64,
         cursor: &mut Cursor<'_>,
         result: &mut ChunkResult,
     ) -> Parsed<()> {
+        let context = Context { simd, executor: self.executor };
         loop {
             cursor.skip_blank_lines();
             (result.consumed, result.lines) = (cursor.at, cursor.lines);
@@ -173,12 +227,7 @@ impl<M: CaseSolver> Pipeline<'_, M> {
                 cursor.start_line();
                 return Err(cursor.unexpected("the end of the input after the last case"));
             }
-            if mill.solve_case(
-                Context { simd, executor: self.executor },
-                self.task,
-                cursor,
-                result,
-            )? {
+            if solver.solve_case(context, self.task, cursor, result)? {
                 result.cases += 1;
             } else {
                 (result.saw_terminator, quota) = (true, result.cases);
@@ -186,32 +235,10 @@ impl<M: CaseSolver> Pipeline<'_, M> {
         }
     }
 
-    fn number<'a>(&self, label: &[u8], mut placed: Placed<'a>) -> Placed<'a> {
-        let mut numbered = emptied(&self.buffers.numbered);
-        number(label, placed.cases.start + 1, &placed.result.output, &mut numbered);
-        self.buffers.bare.give(std::mem::replace(&mut placed.result.output, numbered));
-        placed
+    fn number<'a>(&self, label: &[u8], mut chunk: Committed<'a>) -> Committed<'a> {
+        let mut numbered = self.buffers.numbered.take_empty();
+        number(label, chunk.cases.start + 1, &chunk.result.output, &mut numbered);
+        self.buffers.bare.give(std::mem::replace(&mut chunk.result.output, numbered));
+        chunk
     }
-
-    fn piece<'a>(&self, problem: Problem, placed: &'a Placed<'_>) -> SolvedChunk<'a> {
-        let opens_file = self.label.is_none() && placed.cases.start == 0;
-        SolvedChunk {
-            problem,
-            input: &placed.chunk.text[..placed.result.consumed],
-            output: placed.result.output.get(usize::from(opens_file)..).unwrap_or_default(),
-            read: placed.chunk.read,
-            cases: placed.cases.clone(),
-            answers: placed.answers.clone(),
-        }
-    }
-
-    fn final_buffers(&self) -> &Pool<Vec<u8>> {
-        if self.label.is_some() { &self.buffers.numbered } else { &self.buffers.bare }
-    }
-}
-
-fn emptied(buffers: &Pool<Vec<u8>>) -> Vec<u8> {
-    let mut buffer = buffers.take();
-    buffer.clear();
-    buffer
 }

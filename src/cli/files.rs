@@ -41,9 +41,9 @@ pub(super) fn run(
         let input = open(path)?;
         let (mut progress, mut read) = (Progress::bytes(input.size(), shows_progress), 0);
         let caller = if paths.len() > 1 { Caller::ManyFiles } else { Caller::OneFile };
-        solver.run(input, task, caller, &mut |piece| {
-            progress.advance(piece.read.wrapping_sub(std::mem::replace(&mut read, piece.read)));
-            listener.output(piece.output).map(ControlFlow::Continue)
+        solver.run(input, task, caller, &mut |chunk| {
+            progress.advance(chunk.read.wrapping_sub(std::mem::replace(&mut read, chunk.read)));
+            listener.output(chunk.output).map(ControlFlow::Continue)
         })
     };
     if let [path] = paths {
@@ -87,8 +87,8 @@ fn run_small(solver: &Solver, task: Task, paths: &[PathBuf]) -> Vec<Option<Finis
             (!is_standard(path)).then(|| Input::open_if_small(path, room.min(SMALL_FILE)))??;
         let (size, mut output) = (input.size()?, Vec::new());
         room -= size;
-        let outcome = solver.run(input, task, Caller::ManyFiles, &mut |piece| {
-            output.extend_from_slice(piece.output);
+        let outcome = solver.run(input, task, Caller::ManyFiles, &mut |chunk| {
+            output.extend_from_slice(chunk.output);
             Ok(ControlFlow::Continue(()))
         });
         Some(Finished { size, output, outcome })

@@ -1,141 +1,126 @@
-//! Finds the shapes of an image: whole if it is small, else in bands that run in parallel.
+//! Finds the shapes of a large image in bands of rows, which run in parallel.
 //!
-//! Neighbouring bands share one row. A band finishes the shapes that touch neither of its seams.
-//! Two bands join into one: their other shapes are the nodes of a graph, with a link for each run of
-//! the shared row. Joins run in parallel too.
+//! Neighbouring bands share one row, their seam. A band finishes the shapes that touch neither of
+//! its seams. Two bands join into one: their other shapes are the nodes of a graph, with an edge for
+//! each run of the seam. Joins run in parallel too.
 
 use fearless_simd::Simd;
 
 use super::fill::Graph;
-use super::glyph::Tally;
-use super::survey::{Image, Need, Shapes, Survey};
+use super::labeler::{Image, Labeler, Need, Shapes};
 use super::{Bounds, Glyph};
-use crate::parallel::{Context, Executor};
+use crate::parallel::{Context, Pool};
 
 /// A band this large stays in cache from decoding to filling.
-const BAND_PIXELS: usize = 1 << 21;
+pub(super) const BAND_PIXELS: usize = 1 << 21;
 /// Fewer rows would make the seams too large a part of the work.
-const FEWEST_BAND_ROWS: usize = 32;
+const FEWEST_ROWS: usize = 8;
+/// An image wider than this is transposed if that makes its rows much shorter. Working memory
+/// follows a row's runs, and holes are the same either way.
+const WIDE: usize = BAND_PIXELS / 16;
 
 /// What a band leaves for its joins.
-#[derive(Clone)]
-pub(crate) struct Band {
+pub(super) struct Band {
     finished: Shapes,
     open: Vec<Glyph>,
     /// For each run of the first and of the last row, its index in `open`.
     seams: [Vec<u32>; 2],
 }
 
-impl Survey {
-    /// Fills `shapes`, with the glyphs ordered by their boxes if `with_bounds`. Returns whether
-    /// the image's text is tidy; if not, `shapes` means nothing. The image goes on from `head`.
+/// The shapes of `image`; `None` if its text is not tidy.
+#[inline(never)]
+pub(super) fn shapes<S: Simd>(
+    context: Context<'_, S>,
+    labelers: &Pool<Labeler>,
+    image: Image<'_>,
+    need: Need,
+) -> Option<Shapes> {
+    let (height, width) = image.size();
+    // Even the shortest row takes a word of 64 pixels.
+    let rows_for = |width: usize| (BAND_PIXELS / width.max(64)).max(FEWEST_ROWS);
+    if width <= WIDE || width / 8 <= height {
+        return in_bands(context, labelers, image, rows_for(width), need);
+    }
+    let rows = rows_for(height).next_multiple_of(64);
+    let mut shapes = in_bands(context, labelers, Image::Transposed(&image), rows, need)?;
+    for Glyph { bounds: Bounds { top, left, bottom, right }, .. } in &mut shapes.glyphs {
+        (*top, *left, *bottom, *right) = (*left, *top, *right, *bottom);
+    }
+    Some(shapes)
+}
+
+fn in_bands<S: Simd>(
+    Context { simd, executor }: Context<'_, S>,
+    labelers: &Pool<Labeler>,
+    image: Image<'_>,
+    rows: usize,
+    need: Need,
+) -> Option<Shapes> {
+    let height = image.size().0;
+    let band = |index: usize| {
+        let rows = index * rows..height.min((index + 1) * rows + 1);
+        labelers.with(|labeler| labeler.band(simd, image, rows, need))
+    };
+    let join = |above: Band, below| labelers.with(|labeler| above.join(below, &mut labeler.graph));
+    executor.reduce((height - 1).div_ceil(rows).max(1), band, join).map(Band::finish)
+}
+
+impl Labeler {
+    /// `None` if the text of these rows is not tidy.
     #[inline(always)]
-    pub(super) fn image<S: Simd>(
+    pub(super) fn band<S: Simd>(
         &mut self,
-        Context { simd, executor }: Context<'_, S>,
-        head: Option<&Band>,
+        simd: S,
         image: Image<'_>,
-        with_bounds: bool,
-        shapes: &mut Shapes,
-    ) -> bool {
-        let (height, width) = image.size();
-        shapes.tally = Tally::default();
-        shapes.glyphs.clear();
-        if height.saturating_mul(width) <= BAND_PIXELS && head.is_none() {
-            if !self.load(simd, image, 0..height) {
-                return false;
-            }
-            if with_bounds {
-                self.run(simd, Need::Bounds)
-            } else {
-                self.count_holes(simd)
-            }
-            (0..self.graph.holes.len())
-                .for_each(|shape| shapes.add(self.glyph(shape), with_bounds));
-        } else {
-            let Some(mut whole) = self.reduce(Context { simd, executor }, image, with_bounds)
-            else {
-                return false;
-            };
-            if let Some(head) = head {
-                whole = head.clone().join(whole, &mut self.graph, with_bounds);
-            }
-            *shapes = whole.finish(with_bounds);
-        }
-        if with_bounds {
-            shapes.glyphs.sort_unstable();
-        }
-        true
-    }
-
-    /// The image as one band; `None` if its text is not tidy.
-    pub(super) fn reduce<S: Simd>(
-        &mut self,
-        Context { simd, executor }: Context<'_, S>,
-        image: Image<'_>,
-        with_bounds: bool,
+        rows: std::ops::Range<usize>,
+        need: Need,
     ) -> Option<Band> {
-        let (height, width) = image.size();
-        let rows = (BAND_PIXELS / width.max(64)).max(FEWEST_BAND_ROWS.min(height / 8)).max(1);
-        in_bands(simd, executor, self, image, rows, with_bounds)
-    }
-
-    /// Sorts the shapes of the band just surveyed, which starts at row `top`.
-    fn band(&self, top: usize, with_bounds: bool) -> Band {
-        let first_runs = self.bitmap.count_runs(0);
-        let last_runs = self.tracer.last_runs();
-        let glyph = |shape: usize| {
-            let mut glyph = self.glyph(shape);
-            if with_bounds {
-                glyph.bounds.top += top as u32;
-                glyph.bounds.bottom += top as u32;
-            }
-            glyph
-        };
-        Band::sort(&self.graph, glyph, 0..first_runs, last_runs.iter().copied(), with_bounds)
+        let top = rows.start as u32;
+        self.load(simd, image, rows).then(|| self.label(simd, need))?;
+        for bounds in &mut self.bounds {
+            (bounds.top, bounds.bottom) = (top + bounds.top, top + bounds.bottom);
+        }
+        let (first, last) = (0..self.bitmap.count_runs(0), self.tracer.last_runs().iter().copied());
+        Some(Band::new(&self.graph, |shape| self.glyph(shape), first, last, Shapes::new(need)))
     }
 }
 
 impl Band {
-    /// Sorts the shapes of a filled graph, given the nodes of the runs on the two seams.
-    fn sort(
+    /// Adds the shapes of a filled graph to `finished`, but for those with a run on a seam. `first`
+    /// and `last` are the nodes of those runs.
+    fn new(
         graph: &Graph,
         glyph: impl Fn(usize) -> Glyph,
-        first_runs: impl Iterator<Item = u32>,
-        last_runs: impl Iterator<Item = u32>,
-        with_bounds: bool,
+        first: impl Iterator<Item = u32>,
+        last: impl Iterator<Item = u32>,
+        mut finished: Shapes,
     ) -> Self {
-        let shape_of = |node| graph.shape_of(node) as u32;
-        let mut seams: [Vec<_>; 2] =
-            [first_runs.map(shape_of).collect(), last_runs.map(shape_of).collect()];
-        let mut index_of = vec![None; graph.holes.len()];
-        seams.iter().flatten().for_each(|&shape| index_of[shape as usize] = Some(0));
-        let (mut finished, mut open) = (Shapes::default(), Vec::new());
-        for (shape, index) in index_of.iter_mut().enumerate() {
-            match index {
-                Some(index) => {
-                    *index = open.len() as u32;
-                    open.push(glyph(shape));
-                }
-                None => finished.add(glyph(shape), with_bounds),
-            }
-        }
-        seams.iter_mut().flatten().for_each(|run| *run = index_of[*run as usize].unwrap_or(0));
+        let (mut open, mut index_of) = (Vec::new(), vec![None; graph.holes.len()]);
+        let mut index = |node| {
+            let shape = graph.shape_of(node);
+            *index_of[shape].get_or_insert_with(|| {
+                open.push(glyph(shape));
+                open.len() as u32 - 1
+            })
+        };
+        let seams = [first.map(&mut index).collect(), last.map(&mut index).collect()];
+        let closed = index_of.iter().enumerate().filter(|(_, index)| index.is_none());
+        closed.for_each(|(shape, _)| finished.add(glyph(shape)));
         Self { finished, open, seams }
     }
 
     /// The shapes, if the band is a whole image.
-    fn finish(mut self, with_bounds: bool) -> Shapes {
-        self.open.into_iter().for_each(|glyph| self.finished.add(glyph, with_bounds));
+    pub fn finish(mut self) -> Shapes {
+        self.open.into_iter().for_each(|glyph| self.finished.add(glyph));
         self.finished
     }
 
-    pub(super) fn join(mut self, below: Self, graph: &mut Graph, with_bounds: bool) -> Self {
+    pub fn join(mut self, below: Self, graph: &mut Graph) -> Self {
         let ([first, upper], [lower, last]) = (&self.seams, &below.seams);
         let offset = self.open.len() as u32;
-        graph.links.clear();
-        graph.links.extend(upper.iter().zip(lower).map(|(&upper, lower)| [upper, offset + lower]));
-        (graph.node_count, graph.link_count) = (self.open.len() + below.open.len(), upper.len());
+        graph.edges.clear();
+        graph.edges.extend(upper.iter().zip(lower).map(|(&upper, lower)| [upper, offset + lower]));
+        (graph.node_count, graph.edge_count) = (self.open.len() + below.open.len(), upper.len());
         graph.fill();
         let mut wholes =
             Vec::from_iter(graph.holes.iter().map(|&holes| Glyph { holes, bounds: Bounds::EMPTY }));
@@ -145,35 +130,9 @@ impl Band {
             whole.bounds.include(part.bounds);
         }
         let (first, last) = (first.iter().copied(), last.iter().map(|part| offset + part));
-        let joined = Self::sort(graph, |shape| wholes[shape], first, last, with_bounds);
         self.finished.merge(below.finished);
-        self.finished.merge(joined.finished);
-        Self { finished: self.finished, ..joined }
+        Self::new(graph, |shape| wholes[shape], first, last, self.finished)
     }
-}
-
-/// `None` if the image's text is not tidy.
-#[inline(never)]
-fn in_bands<S: Simd>(
-    simd: S,
-    executor: &Executor,
-    survey: &mut Survey,
-    image: Image<'_>,
-    rows: usize,
-    with_bounds: bool,
-) -> Option<Band> {
-    let height = image.size().0;
-    let count = (height - 1).div_ceil(rows).max(1);
-    let band = |survey: &mut Survey, band| {
-        let top = band * rows;
-        survey.load(simd, image, top..height.min(top + rows + 1)).then(|| {
-            survey.run(simd, if with_bounds { Need::Bounds } else { Need::Holes });
-            survey.band(top, with_bounds)
-        })
-    };
-    let join =
-        |survey: &mut Survey, above: Band, below| above.join(below, &mut survey.graph, with_bounds);
-    executor.reduce(count, survey, band, join)
 }
 
 #[cfg(test)]
@@ -181,11 +140,12 @@ mod tests {
     use super::*;
     use crate::generate::Random;
     use crate::glyphs::{Bitmap, reference};
+    use crate::parallel::Executor;
 
     #[test]
     fn bands_of_any_height_join_up() {
-        let (executor, simd) = (Executor::new(None, None).unwrap(), fearless_simd::Fallback::new());
-        let mut survey = Survey::default();
+        let (executor, labelers) = (&Executor::new(None, None).unwrap(), Pool::default());
+        let context = Context { simd: fearless_simd::Fallback::new(), executor };
         for index in 0..300 {
             let mut random = Random::new(1103, index);
             let mut bitmap = Bitmap::white(random.within(1..=24), random.within(1..=140));
@@ -193,28 +153,15 @@ mod tests {
             for row in 0..bitmap.height() {
                 (0..bitmap.width()).for_each(|col| bitmap.set(row, col, random.below(100) < ink));
             }
-            let expected = reference::glyphs(&bitmap);
-            for (rows, with_bounds) in [(1, true), (2, false), (3, true), (7, false), (30, true)] {
-                let mut shapes = in_bands(
-                    simd,
-                    &executor,
-                    &mut survey,
-                    Image::Packed(&bitmap),
-                    rows,
-                    with_bounds,
-                )
-                .unwrap()
-                .finish(with_bounds);
+            let (image, expected) = (Image::Packed(&bitmap), reference::glyphs(&bitmap));
+            let tally = expected.iter().map(|glyph| glyph.holes).collect();
+            for (rows, need) in
+                [1, 2, 3, 7, 30].into_iter().zip([Need::Bounds, Need::Holes].repeat(3))
+            {
+                let mut shapes = in_bands(context, &labelers, image, rows, need).unwrap();
                 shapes.glyphs.sort();
-                assert!(
-                    shapes.tally == expected.iter().map(|glyph| glyph.holes).collect(),
-                    "{bitmap:?}"
-                );
-                assert_eq!(
-                    shapes.glyphs,
-                    if with_bounds { &expected[..] } else { &[] },
-                    "{bitmap:?}"
-                );
+                let glyphs = if need == Need::Bounds { &expected[..] } else { &[] };
+                assert!(shapes.tally == tally && shapes.glyphs == glyphs, "{bitmap:?}");
             }
         }
     }

@@ -58,7 +58,7 @@ impl Bitmap {
     /// Whether a pixel is black. Everything outside the image is white.
     #[inline]
     pub fn get(&self, row: usize, col: usize) -> bool {
-        row < self.height && col < self.width && self.row(row)[col / 64] >> (col % 64) & 1 == 1
+        row < self.height && col < self.width && self.bits[self.row_start(row) * 64 + col]
     }
 
     /// Colours a pixel.
@@ -114,6 +114,25 @@ impl Bitmap {
             self.row_start(0),
         );
         self.words_mut()[first..][..source.len()].copy_from_slice(source);
+        self.whiten_borders();
+    }
+
+    /// Takes as its rows some columns of `other`, from a multiple of 64 on.
+    #[inline(always)]
+    pub(crate) fn transpose(&mut self, other: &Self, cols: Range<usize>) {
+        self.reshape(cols.len(), other.height);
+        let (first, stride) = (self.row_start(0), self.stride());
+        let rows = &mut self.words_mut()[first..][..cols.len() * stride];
+        for (rows, source) in rows.chunks_mut(64 * stride).zip(cols.start / 64..) {
+            for word in 0..stride {
+                let mut square = [0; 64];
+                for (word, row) in square.iter_mut().zip(64 * word..other.height) {
+                    *word = other.row(row)[source];
+                }
+                transpose_square(&mut square);
+                rows.chunks_exact_mut(stride).zip(square).for_each(|(row, bits)| row[word] = bits);
+            }
+        }
         self.whiten_borders();
     }
 
@@ -178,11 +197,8 @@ impl Bitmap {
 
     pub(crate) fn count_runs(&self, row: usize) -> u32 {
         let carries = std::iter::once(0).chain(self.row(row).iter().map(|word| word >> 63));
-        self.row(row)
-            .iter()
-            .zip(carries)
-            .map(|(word, carry)| (word & !(word << 1 | carry)).count_ones())
-            .sum()
+        let starts = |(word, carry): (&u64, u64)| (word & !(word << 1 | carry)).count_ones();
+        self.row(row).iter().zip(carries).map(starts).sum()
     }
 
     /// Calls `visit` with the row and columns of each black run, in reading order.
@@ -207,6 +223,22 @@ impl Bitmap {
                     start = index * 64 + starts.trailing_zeros() as usize;
                 }
                 carry = word >> 63;
+            }
+        }
+    }
+}
+
+/// Swaps the upper right and lower left quarters of 64 by 64 bits, then those of each quarter, and
+/// so on.
+#[inline(always)]
+fn transpose_square(square: &mut [u64; 64]) {
+    for half in [32, 16, 8, 4, 2, 1] {
+        let left_halves = u64::MAX / ((1 << half) + 1);
+        for rows in square.chunks_exact_mut(2 * half) {
+            let (upper, lower) = rows.split_at_mut(half);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let differences = (*upper >> half ^ *lower) & left_halves;
+                (*upper, *lower) = (*upper ^ differences << half, *lower ^ differences);
             }
         }
     }

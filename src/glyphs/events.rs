@@ -1,7 +1,7 @@
 //! Finds where the black runs of a row do anything but continue the runs above them one to one.
 //!
-//! A *link* is a stretch where both rows are black. A *spur* is a stretch where only one is. A spur
-//! with a link at exactly one end is an edge that moved, and changes nothing. The others are events:
+//! An *overlap* is a stretch where both rows are black. A *spur* is a stretch where only one is. A spur
+//! with an overlap at exactly one end is an outline that moved, and changes nothing. The others are events:
 //!
 //! ```text
 //!          birth    death    split      merge
@@ -10,9 +10,9 @@
 //!              ^        ^         ^          ^
 //! ```
 //!
-//! Each event is marked just after its spur, where the bit itself tells if a link follows. Whether
-//! one came before takes an addition: adding the links to their row sends a carry through exactly
-//! the spurs that follow a link. Rows end in white, so the bitmap is scanned as one long row.
+//! Each event is marked just after its spur, where the bit itself tells if an overlap follows. Whether
+//! one came before takes an addition: adding the overlaps to their row sends a carry through exactly
+//! the spurs that follow an overlap. Rows end in white, so the bitmap is scanned as one long row.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -28,7 +28,7 @@ const ROOM: usize = 128;
 /// Taller images seldom have a single birth, so counting first would be wasted.
 const SMALL_HEIGHT: usize = 48;
 
-/// The number of links before an event, then whether a link follows its spur, then whether the spur
+/// The number of overlaps before an event, then whether an overlap follows its spur, then whether the spur
 /// is in the lower row. The number wraps, which differences do not mind.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Event(u32);
@@ -43,7 +43,7 @@ impl Event {
     }
 
     #[inline(always)]
-    pub fn links_since(self, earlier: Self) -> u32 {
+    pub fn overlaps_since(self, earlier: Self) -> u32 {
         (self.0 | 3).wrapping_sub(earlier.0) >> 2
     }
 }
@@ -56,18 +56,19 @@ pub(super) struct Scanner {
 }
 
 impl Scanner {
-    /// The events of an image in reading order, and then a birth that only counts all its links.
+    /// The events of an image in reading order, and then a birth that only counts all its overlaps.
     #[simd]
     #[inline(never)]
     pub fn scan<S: Simd>(&mut self, simd: S, bitmap: &Bitmap) -> &[Event] {
-        let (mut count, mut links) = (0, 0u32);
+        let (mut count, mut overlaps) = (0, 0u32);
         let (mut first, end) = (bitmap.row_start(0), bitmap.row_start(bitmap.height()));
         while first < end {
             let (block, length) = (&mut self.block, BLOCK.min(end - first));
             let busy = block.scan(simd, bitmap, first, length);
-            for (before, starts) in block.links_before.iter_mut().zip(&block.links[..length]) {
-                *before = links;
-                links = links.wrapping_add(starts.count_ones());
+            for (before, starts) in block.overlaps_before.iter_mut().zip(&block.overlaps[..length])
+            {
+                *before = overlaps;
+                overlaps = overlaps.wrapping_add(starts.count_ones());
             }
             for word in set_bits(busy) {
                 if self.list.len() < count + ROOM {
@@ -75,12 +76,12 @@ impl Scanner {
                 }
                 let (list, mut added) = (&mut self.list[count..][..ROOM], 0);
                 let (mut events, starts, in_lower) =
-                    (block.events[word], block.links[word], block.in_lower[word]);
+                    (block.events[word], block.overlaps[word], block.in_lower[word]);
                 while events != 0 {
                     // Most busy words have one event or two, and which is hard to predict.
                     for _ in 0..2 {
                         let bit = events.trailing_zeros() % 64;
-                        let before = block.links_before[word]
+                        let before = block.overlaps_before[word]
                             .wrapping_add((starts & ((1 << bit) - 1)).count_ones());
                         list[added % ROOM] = Event(
                             before << 2 | ((starts >> bit & 1) << 1 | in_lower >> bit & 1) as u32,
@@ -94,7 +95,7 @@ impl Scanner {
             first += BLOCK;
         }
         self.list.resize(self.list.len().max(count + 1), Event::default());
-        self.list[count] = Event(links << 2 | Event::BIRTH);
+        self.list[count] = Event(overlaps << 2 | Event::BIRTH);
         &self.list[..=count]
     }
 }
@@ -111,10 +112,10 @@ pub(super) fn count_if_small<S: Simd>(simd: S, bitmap: &Bitmap) -> Option<(u64, 
         let (words, mask) = (&words[1 + top..][..=GROUP], group_mask(bitmap.height() - top));
         for at in (0..GROUP).step_by(S::u64s::LEN) {
             // With one word to a row, the word before is the row above, and no run goes on from it.
-            let Words { here, before } = Words::<S>::load(simd, words, at);
+            let Pixels { here, before } = Pixels::<S>::load(simd, words, at);
             let here = here & S::u64s::from_slice(simd, &mask[at..][..S::u64s::LEN]);
-            let [upper, lower] = [before, here].map(|here| Words::<S> { here, before: zero });
-            let (born, merged) = lower.events(&Links::between(&upper, &lower), zero);
+            let [upper, lower] = [before, here].map(|here| Pixels::<S> { here, before: zero });
+            let (born, merged) = lower.events(&Overlaps::between(&upper, &lower), zero);
             (births, merges) = (births + born.count_ones(), merges + merged.count_ones());
         }
         top += GROUP;
@@ -125,20 +126,20 @@ pub(super) fn count_if_small<S: Simd>(simd: S, bitmap: &Bitmap) -> Option<(u64, 
 #[repr(align(64))]
 struct Block {
     events: [u64; BLOCK],
-    /// Set where a link starts.
-    links: [u64; BLOCK],
+    /// Set where an overlap starts.
+    overlaps: [u64; BLOCK],
     /// The events whose spur is in the lower row: births and merges.
     in_lower: [u64; BLOCK],
-    links_before: [u32; BLOCK],
+    overlaps_before: [u32; BLOCK],
 }
 
 impl Default for Block {
     fn default() -> Self {
         Self {
             events: [0; BLOCK],
-            links: [0; BLOCK],
+            overlaps: [0; BLOCK],
             in_lower: [0; BLOCK],
-            links_before: [0; BLOCK],
+            overlaps_before: [0; BLOCK],
         }
     }
 }
@@ -158,17 +159,17 @@ impl Block {
         let mut at = 0;
         while at + lanes <= span {
             let (upper, lower) =
-                (Words::load(simd, upper_words, at), Words::load(simd, lower_words, at));
+                (Pixels::load(simd, upper_words, at), Pixels::load(simd, lower_words, at));
             whole_spurs |= (upper.before ^ lower.before).simd_eq(u64::MAX);
-            let links = upper.before & lower.before;
-            let carries = (upper.carry(links), lower.carry(links));
+            let overlaps = upper.before & lower.before;
+            let carries = (upper.carry(overlaps), lower.carry(overlaps));
             busy |= self.mark(at, &upper, &lower, carries) << at;
             at += lanes;
         }
         if whole_spurs.any_true() {
             for at in (0..span).step_by(lanes) {
                 let (upper, lower) =
-                    (Words::load(simd, upper_words, at), Words::load(simd, lower_words, at));
+                    (Pixels::load(simd, upper_words, at), Pixels::load(simd, lower_words, at));
                 if (upper.before ^ lower.before).simd_eq(u64::MAX).any_true() {
                     let count = lanes.min(length - at);
                     let carries = (
@@ -187,30 +188,30 @@ impl Block {
     fn mark<S: Simd>(
         &mut self,
         at: usize,
-        upper: &Words<S>,
-        lower: &Words<S>,
+        upper: &Pixels<S>,
+        lower: &Pixels<S>,
         carries: (S::u64s, S::u64s),
     ) -> u64 {
-        let links = Links::between(upper, lower);
+        let overlaps = Overlaps::between(upper, lower);
         let ((births, merges), (deaths, splits)) =
-            (lower.events(&links, carries.1), upper.events(&links, carries.0));
+            (lower.events(&overlaps, carries.1), upper.events(&overlaps, carries.0));
         let in_lower = births | merges;
         let events = in_lower | deaths | splits;
         let lanes = at..at + S::u64s::LEN;
         events.store_slice(&mut self.events[lanes.clone()]);
         in_lower.store_slice(&mut self.in_lower[lanes.clone()]);
-        links.starts.store_slice(&mut self.links[lanes]);
+        overlaps.starts.store_slice(&mut self.overlaps[lanes]);
         events.simd_ne(0).to_bitmask()
     }
 }
 
 /// Consecutive words of pixels, and the word before each.
-struct Words<S: Simd> {
+struct Pixels<S: Simd> {
     here: S::u64s,
     before: S::u64s,
 }
 
-impl<S: Simd> Words<S> {
+impl<S: Simd> Pixels<S> {
     #[inline(always)]
     fn load(simd: S, words: &[u64], at: usize) -> Self {
         let words = &words[at..at + S::u64s::LEN + 1];
@@ -226,30 +227,30 @@ impl<S: Simd> Words<S> {
         (self.here + self.here) | self.before >> 63
     }
 
-    /// The carry out of the word before: whether its last pixel outside a spur is a link rather
+    /// The carry out of the word before: whether its last pixel outside a spur is an overlap rather
     /// than white. Of two disjoint sets of bits, the larger number has the highest.
     #[inline(always)]
-    fn carry(&self, links: S::u64s) -> S::u64s {
-        links.simd_gt(!self.before).to_vector().cast_unsigned() >> 63
+    fn carry(&self, overlaps: S::u64s) -> S::u64s {
+        overlaps.simd_gt(!self.before).to_vector().cast_unsigned() >> 63
     }
 
-    /// The runs that end without a link, and the links that are not the first in their run: births
+    /// The runs that end without an overlap, and the overlaps that are not the first in their run: births
     /// and merges in the lower row, deaths and splits in the upper.
     #[inline(always)]
-    fn events(&self, links: &Links<S>, carry: S::u64s) -> (S::u64s, S::u64s) {
-        let follows_link = self.here + links.pixels + carry;
-        (self.to_the_left() & !(self.here | follows_link), links.starts & follows_link)
+    fn events(&self, overlaps: &Overlaps<S>, carry: S::u64s) -> (S::u64s, S::u64s) {
+        let follows_overlap = self.here + overlaps.pixels + carry;
+        (self.to_the_left() & !(self.here | follows_overlap), overlaps.starts & follows_overlap)
     }
 }
 
-struct Links<S: Simd> {
+struct Overlaps<S: Simd> {
     pixels: S::u64s,
     starts: S::u64s,
 }
 
-impl<S: Simd> Links<S> {
+impl<S: Simd> Overlaps<S> {
     #[inline(always)]
-    fn between(upper: &Words<S>, lower: &Words<S>) -> Self {
+    fn between(upper: &Pixels<S>, lower: &Pixels<S>) -> Self {
         let pixels = upper.here & lower.here;
         Self { pixels, starts: pixels & !(upper.to_the_left() & lower.to_the_left()) }
     }

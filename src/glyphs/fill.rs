@@ -1,6 +1,6 @@
 //! The flood fill: an explicit stack walks the graph of an image, one shape at a time.
 //!
-//! A connected graph has `links - nodes + 1` independent cycles, and each cycle goes round a hole.
+//! A connected graph has `edges - nodes + 1` independent cycles, and each cycle goes round a hole.
 //! The white background is never visited.
 
 use std::hint::select_unpredictable;
@@ -10,13 +10,13 @@ const NONE: u32 = u32::MAX;
 #[derive(Default)]
 pub(crate) struct Graph {
     pub node_count: usize,
-    /// Only the first `link_count` are in use.
-    pub links: Vec<[u32; 2]>,
-    pub link_count: usize,
+    /// Only the first `edge_count` are in use.
+    pub edges: Vec<[u32; 2]>,
+    pub edge_count: usize,
     /// After [`Self::fill`], each shape's holes. Shapes are numbered in the order of their first nodes.
     pub holes: Vec<u64>,
     nodes: Vec<Node>,
-    /// Each link has two ends, and the ends at one node form a list.
+    /// Each edge has two ends, and the ends at one node form a list.
     next_end: Vec<[u32; 2]>,
     stack: Vec<u32>,
 }
@@ -25,8 +25,8 @@ pub(crate) struct Graph {
 struct Node {
     shape: u32,
     first_end: u32,
-    /// Each link is counted at one of its nodes.
-    links: u32,
+    /// Each edge is counted at one of its nodes.
+    edges: u32,
 }
 
 impl Graph {
@@ -36,23 +36,23 @@ impl Graph {
     }
 
     pub fn fill(&mut self) {
-        let links = &self.links[..self.link_count];
+        let edges = &self.edges[..self.edge_count];
         self.holes.clear();
         self.nodes.clear();
-        self.nodes.resize(self.node_count, Node { shape: NONE, first_end: NONE, links: 0 });
-        self.next_end.resize(self.next_end.len().max(links.len()), [NONE; 2]);
+        self.nodes.resize(self.node_count, Node { shape: NONE, first_end: NONE, edges: 0 });
+        self.next_end.resize(self.next_end.len().max(edges.len()), [NONE; 2]);
         self.stack.resize(self.stack.len().max(self.node_count + 1), 0);
         let (nodes, stack) = (&mut self.nodes[..], &mut self.stack[..]);
-        for (link, (&[from, to], next)) in (0..).zip(links.iter().zip(&mut self.next_end)) {
+        for (edge, (&[from, to], next)) in (0..).zip(edges.iter().zip(&mut self.next_end)) {
             let (from, to) = (from as usize, to as usize);
-            nodes[from].links += 1;
+            nodes[from].edges += 1;
             *next = [nodes[from].first_end, nodes[to].first_end];
-            // Most links are loops, which lead nowhere and so stay out of the lists.
-            nodes[from].first_end = 2 * link;
-            nodes[to].first_end = select_unpredictable(from == to, next[0], 2 * link + 1);
+            // Most edges are loops, which lead nowhere and so stay out of the lists.
+            nodes[from].first_end = 2 * edge;
+            nodes[to].first_end = select_unpredictable(from == to, next[0], 2 * edge + 1);
         }
 
-        let (ends, next_end) = (links.as_flattened(), self.next_end.as_flattened());
+        let (ends, next_end) = (edges.as_flattened(), self.next_end.as_flattened());
         for seed in 0..nodes.len() {
             if nodes[seed].shape != NONE {
                 continue;
@@ -62,8 +62,8 @@ impl Graph {
             (nodes[seed].shape, stack[0]) = (shape, seed as u32);
             while depth > 0 {
                 depth -= 1;
-                let Node { first_end: mut end, links, .. } = nodes[stack[depth] as usize];
-                cycles += i64::from(links) - 1;
+                let Node { first_end: mut end, edges, .. } = nodes[stack[depth] as usize];
+                cycles += i64::from(edges) - 1;
                 while end != NONE {
                     let neighbour = ends[end as usize ^ 1];
                     // Pushed always, and kept only if it is new, which spares a branch.

@@ -2,8 +2,8 @@
 //!
 //! `hex` decodes digits into a [`Bitmap`]. `events` finds the few places where the black runs of
 //! one row do not just continue those above; `trace` turns them into a small graph; `fill` walks
-//! that with a stack. `bands` does so for slices of a large image in parallel.
-//! `docs/glyph-labeling.md` draws each step.
+//! that with a stack. `labeler` runs those steps, `bands` does so for slices of a large image in
+//! parallel, and `strips` for a giant image in a stream. `docs/glyph-labeling.md` draws each step.
 
 mod bands;
 mod bitmap;
@@ -12,10 +12,11 @@ mod fill;
 pub(crate) mod format;
 pub(crate) mod glyph;
 mod hex;
+pub(crate) mod labeler;
 pub mod reference;
 pub(crate) mod rules;
 mod solver;
-pub(crate) mod survey;
+pub(crate) mod strips;
 mod trace;
 
 pub use bitmap::Bitmap;

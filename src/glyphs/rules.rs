@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
-use super::survey::{Need, Survey};
+use super::labeler::{Labeler, Need};
 use super::{Bitmap, Bounds, MAX_HOLES};
 
 /// A broken rule, and the pixel that shows it.
@@ -13,44 +13,55 @@ pub(crate) struct Breach {
     pub found: &'static str,
 }
 
-/// Checks the image that `survey` has just been run on, and leaves something else in `spare`.
+/// Whether an image of any size keeps the rules.
+#[cfg(feature = "cli")]
+pub(crate) fn hold(level: fearless_simd::Level, image: &Bitmap) -> bool {
+    let mut labeler = Labeler::default();
+    labeler.bitmap.copy_rows(image, 0..image.height());
+    fearless_simd::dispatch!(level, simd => {
+        labeler.label(simd, Need::Holes);
+        check(simd, &mut labeler, &mut Labeler::default()).is_ok()
+    })
+}
+
+/// Checks the image that `labeler` has just labeled, and leaves something else in `spare`.
 #[simd]
 #[inline(never)]
 pub(crate) fn check<S: Simd>(
     simd: S,
-    survey: &mut Survey,
-    spare: &mut Survey,
+    labeler: &mut Labeler,
+    spare: &mut Labeler,
 ) -> Result<(), Breach> {
     let breach = |pixel, expected, found| Err(Breach { pixel, expected, found });
     let corner = |Bounds { top, left, .. }| (top as usize, left as usize);
-    if survey.graph.holes.is_empty() {
+    if labeler.graph.holes.is_empty() {
         return breach((0, 0), "at least one glyph", "a blank image");
     }
-    if let Some(pixel) = first_corner_contact(&survey.bitmap) {
+    if let Some(pixel) = first_corner_contact(&labeler.bitmap) {
         return breach(
             pixel,
             "a black side neighbour shared by pixels that touch at a corner",
             "a corner contact",
         );
     }
-    if let Some(pixel) = first_marked(&survey.bitmap, lone_pixels) {
+    if let Some(pixel) = first_marked(&labeler.bitmap, lone_pixels) {
         return breach(pixel, "a black side neighbour for every black pixel", "a lone pixel");
     }
-    if let Some(shape) = survey.graph.holes.iter().position(|&holes| holes > MAX_HOLES as u64) {
-        survey.run(simd, Need::Bounds);
+    if let Some(shape) = labeler.graph.holes.iter().position(|&holes| holes > MAX_HOLES as u64) {
+        labeler.label(simd, Need::Bounds);
         return breach(
-            corner(survey.glyph(shape).bounds),
+            corner(labeler.glyph(shape).bounds),
             "at most five holes in a glyph",
             "more in the glyph whose box starts",
         );
     }
     // In the negative, the first shape is the background, and each other shape is a hole. A hole
     // that has a hole of its own has a glyph in it.
-    if survey.graph.holes.len() > 1 {
-        spare.bitmap.negate(&survey.bitmap);
-        spare.run(simd, Need::Holes);
+    if labeler.graph.holes.len() > 1 {
+        spare.bitmap.negate(&labeler.bitmap);
+        spare.label(simd, Need::Holes);
         if let Some(hole) = spare.graph.holes[1..].iter().position(|&holes| holes > 0) {
-            spare.run(simd, Need::Bounds);
+            spare.label(simd, Need::Bounds);
             let (row, col) = corner(spare.glyph(hole + 1).bounds);
             return breach(
                 (row - 2, col),

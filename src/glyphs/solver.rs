@@ -2,21 +2,57 @@
 
 use fearless_simd::{Simd, dispatch};
 
+use super::bands::{self, BAND_PIXELS};
+use super::glyph::Tally;
+use super::labeler::{Image, Labeler, Need, Shapes};
 use super::rules::{self, Breach};
-use super::survey::{Image, Shapes, Survey};
 use super::{Bitmap, Glyph, format};
-use crate::parallel::{Context, Executor};
-use crate::problem::{CaseSolver, ChunkResult, Task};
+use crate::error::NoteKind;
+use crate::parallel::{Context, Executor, Pool};
+use crate::problem::{CaseSolver, ChunkResult, Format, Task};
 use crate::text::{Cursor, Parsed, Rows, Stop};
-use crate::{Format, NoteKind};
 
 #[derive(Default)]
 pub(crate) struct GlyphSolver {
     /// A copy of the digits, where the input's own rows will not do.
     spare: Vec<u8>,
-    survey: Survey,
-    negative: Survey,
+    finder: ShapeFinder,
+    negative: Labeler,
+}
+
+#[derive(Default)]
+struct ShapeFinder {
+    labeler: Labeler,
+    band_labelers: Pool<Labeler>,
     shapes: Shapes,
+}
+
+impl ShapeFinder {
+    /// Fills `shapes`, with any glyphs in order, and returns whether the image's text is tidy.
+    #[inline(always)]
+    fn find<S: Simd>(&mut self, context: Context<'_, S>, image: Image<'_>, need: Need) -> bool {
+        let (Self { labeler, band_labelers, shapes }, (height, width)) = (self, image.size());
+        if height.saturating_mul(width) > BAND_PIXELS {
+            let Some(all) = bands::shapes(context, band_labelers, image, need) else {
+                return false;
+            };
+            *shapes = all;
+        } else if labeler.load(context.simd, image, 0..height) {
+            match need {
+                Need::Holes => labeler.count_holes(context.simd),
+                Need::Bounds => labeler.label(context.simd, need),
+            }
+            (shapes.need, shapes.tally) = (need, Tally::default());
+            shapes.glyphs.clear();
+            (0..labeler.graph.holes.len()).for_each(|shape| shapes.add(labeler.glyph(shape)));
+        } else {
+            return false;
+        }
+        if need == Need::Bounds {
+            shapes.glyphs.sort_unstable();
+        }
+        true
+    }
 }
 
 impl CaseSolver for GlyphSolver {
@@ -32,28 +68,23 @@ impl CaseSolver for GlyphSolver {
     ) -> Parsed<bool> {
         let case = cursor.at;
         let is_json = matches!(task, Task::Solve(Format::Jsonl, _));
+        let need = if is_json { Need::Bounds } else { Need::Holes };
         let digits = format::read(
             context,
             cursor,
             &mut self.spare,
             #[inline(always)]
-            |digits, cells| {
-                self.survey.image(
-                    context,
-                    None,
-                    Image::Hex(digits, cells),
-                    is_json,
-                    &mut self.shapes,
-                )
-            },
+            |digits, cells| self.finder.find(context, Image::Hex(digits, cells), need),
         );
         let Some(digits) = digits? else { return Ok(false) };
-        let Shapes { tally, glyphs } = &self.shapes;
+        let Shapes { tally, glyphs, .. } = &self.finder.shapes;
         match task {
             Task::Solve(Format::Text, _) => tally.write_answer(&mut result.output),
             Task::Solve(Format::Jsonl, _) => format::write_json(&mut result.output, tally, glyphs),
-            Task::Validate => rules::check(context.simd, &mut self.survey, &mut self.negative)
-                .map_err(|breach| place(cursor, digits, breach))?,
+            Task::Validate => {
+                rules::check(context.simd, &mut self.finder.labeler, &mut self.negative)
+                    .map_err(|breach| place(cursor, digits, breach))?
+            }
         }
         if tally.unknown() > 0 {
             result.note(tally.unknown(), case);
@@ -77,8 +108,9 @@ fn place(
 impl GlyphSolver {
     pub fn find(&mut self, executor: &Executor, bitmap: &Bitmap) -> Vec<Glyph> {
         if bitmap.height() > 0 {
-            dispatch!(executor.level, simd => self.survey.image(Context { simd, executor }, None, Image::Packed(bitmap), true, &mut self.shapes));
-            return std::mem::take(&mut self.shapes.glyphs);
+            let image = Image::Packed(bitmap);
+            dispatch!(executor.level, simd => self.finder.find(Context { simd, executor }, image, Need::Bounds));
+            return std::mem::take(&mut self.finder.shapes.glyphs);
         }
         Vec::new()
     }

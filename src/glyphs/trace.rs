@@ -1,8 +1,8 @@
-//! Turns an image's events into a graph with a node for each birth and a link for each merge.
+//! Turns an image's events into a graph with a node for each birth and an edge for each merge.
 //!
 //! A queue holds the node of every run that the scan has open: at the front those of the row above
 //! that are still to come, at the back those of this row so far. A run that merely continues moves
-//! from front to back, so between two events the queue turns once for each link, and rows without
+//! from front to back, so between two events the queue turns once for each overlap, and rows without
 //! events turn it full circle and cost nothing.
 
 use std::cell::Cell;
@@ -19,17 +19,17 @@ const STEP: usize = 8;
 /// What an event adds to the graph, and how it moves the queue.
 struct Effect {
     nodes: u32,
-    links: u32,
+    edges: u32,
     front: i32,
     length: i32,
 }
 
 /// By [`Event::kind`]: a death, a birth, a split and a merge.
 const EFFECTS: [Effect; 4] = [
-    Effect { nodes: 0, links: 0, front: 1, length: -1 },
-    Effect { nodes: 1, links: 0, front: 0, length: 1 },
-    Effect { nodes: 0, links: 0, front: -1, length: 1 },
-    Effect { nodes: 0, links: 1, front: 0, length: -1 },
+    Effect { nodes: 0, edges: 0, front: 1, length: -1 },
+    Effect { nodes: 1, edges: 0, front: 0, length: 1 },
+    Effect { nodes: 0, edges: 0, front: -1, length: 1 },
+    Effect { nodes: 0, edges: 1, front: 0, length: -1 },
 ];
 
 #[derive(Default)]
@@ -49,16 +49,16 @@ impl Tracer {
         mut events: &[Event],
         graph: &mut Graph,
     ) {
-        if graph.links.len() < events.len() {
-            graph.links.resize(events.len(), [0; 2]);
+        if graph.edges.len() < events.len() {
+            graph.edges.resize(events.len(), [0; 2]);
         }
-        let (links, mut nodes) = (&mut graph.links[..], &mut self.nodes[..]);
+        let (edges, mut nodes) = (&mut graph.edges[..], &mut self.nodes[..]);
         // The length is counted apart, so that no division waits for the one before. With counts of
         // `u32`, the compiler sees that one bounds check stands for the others.
-        let (mut front, mut length, mut node_count, mut link_count) = (0u32, 0u32, 0u32, 0u32);
+        let (mut front, mut length, mut node_count, mut edge_count) = (0u32, 0u32, 0u32, 0u32);
         let mut previous = Event::default();
         while let [event, later @ ..] = events {
-            let turns = event.links_since(previous);
+            let turns = event.overlaps_since(previous);
             // A last full circle is kept, so that a split finds the node it repeats just before the head.
             let fewest = turns.min(turns.wrapping_sub(1) % length.max(1) + 1);
             let turns = if KEEP { turns } else { fewest };
@@ -73,21 +73,21 @@ impl Tracer {
             // The kind of event is unpredictable, so all four are prepared and one is kept.
             front += turns;
             nodes[tail + count] = node_count;
-            links[link_count as usize][0] = front;
+            edges[edge_count as usize][0] = front;
             let effect = &EFFECTS[event.kind() as usize];
             front = front.wrapping_add_signed(effect.front);
             length = length.wrapping_add_signed(effect.length);
-            (node_count, link_count) = (node_count + effect.nodes, link_count + effect.links);
+            (node_count, edge_count) = (node_count + effect.nodes, edge_count + effect.edges);
             (previous, events) = (*event, later);
         }
         // A merge joins the runs on both sides of the head. Reading them at once would stall.
-        for link in &mut links[..link_count as usize] {
-            let head = link[0] as usize;
-            *link = [nodes[head], nodes[head - 1]];
+        for edge in &mut edges[..edge_count as usize] {
+            let head = edge[0] as usize;
+            *edge = [nodes[head], nodes[head - 1]];
         }
         // The last event's birth is not a real one.
         self.open = (front as usize, (front + length - 1) as usize);
-        (graph.node_count, graph.link_count) = (node_count as usize - 1, link_count as usize);
+        (graph.node_count, graph.edge_count) = (node_count as usize - 1, edge_count as usize);
     }
 
     /// The node of each run in the last row. Those of the first row are 0, 1, 2 and so on.

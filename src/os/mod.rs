@@ -1,7 +1,7 @@
-//! What the operating system offers for speed: huge pages, and wider pipes.
+//! What only the operating system can do with memory and pipes.
 
 mod memory;
 mod pipes;
 
-pub(crate) use memory::make_room;
-pub(crate) use pipes::{is_idle, widen_pipe};
+pub(crate) use memory::{make_room, release};
+pub(crate) use pipes::{Blocking, is_idle, widen_pipe};

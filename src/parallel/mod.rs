@@ -1,22 +1,22 @@
 //! The hardware a run may use: a vector level and a pool of threads.
 
-mod crew;
+mod backlog;
 mod ordered;
-mod parts;
 mod pool;
 
 use std::num::NonZero;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
+use std::thread;
 
 use fearless_simd::Level;
+use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crew::Crew;
+use backlog::{Spawner, help};
 pub(crate) use ordered::Ordered;
 pub(crate) use pool::Pool;
 
-use crate::Error;
-use crate::simd::SimdLevel;
+use crate::simd::{SimdLevel, Unsupported};
 
 const MAX_THREADS: usize = 1024;
 
@@ -27,8 +27,7 @@ pub(crate) struct Context<'a, S> {
     pub executor: &'a Executor,
 }
 
-/// Threads start on first use, so small inputs never pay for them. The pool is private: callers
-/// that are themselves inside a rayon pool can wait on it without deadlock.
+/// A private rayon pool. Its threads start on first use, so small inputs never pay for them.
 #[derive(Debug)]
 pub(crate) struct Executor {
     pub level: Level,
@@ -37,21 +36,25 @@ pub(crate) struct Executor {
 }
 
 impl Executor {
-    pub fn new(threads: Option<NonZero<usize>>, simd: Option<SimdLevel>) -> Result<Self, Error> {
+    pub fn new(
+        threads: Option<NonZero<usize>>,
+        simd: Option<SimdLevel>,
+    ) -> Result<Self, Unsupported> {
         let level = simd.map_or(Ok(Level::new()), SimdLevel::require)?;
         let threads = match threads.map(NonZero::get) {
             None => OnceLock::new(),
             Some(count @ ..=MAX_THREADS) => count.into(),
             Some(count) => {
-                let message = format!("{count} threads are over the limit of {MAX_THREADS}");
-                return Err(Error::Request(message));
+                return Err(Unsupported(format!(
+                    "{count} threads are over the limit of {MAX_THREADS}"
+                )));
             }
         };
         Ok(Self { level, threads, pool: OnceLock::new() })
     }
 
     pub fn threads(&self) -> usize {
-        *self.threads.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZero::get))
+        *self.threads.get_or_init(|| thread::available_parallelism().map_or(1, NonZero::get))
     }
 
     /// `None` when the caller's thread must do the work: it is not `parallel`, one thread was asked
@@ -64,18 +67,66 @@ impl Executor {
         parallel.then(|| self.pool.get_or_init(start))?.as_ref()
     }
 
+    /// Runs rayon's iterators in `work` on the pool, if there is one and more than one part.
+    fn install<R: Send>(&self, parts: usize, work: impl Fn() -> R + Sync) -> Option<R> {
+        let pool = self.pool_if(parts > 1)?;
+        if !is_in_other_pool(pool) {
+            return Some(pool.install(&work));
+        }
+        thread::scope(|scope| {
+            let waiter = thread::Builder::new().spawn_scoped(scope, || pool.install(&work)).ok()?;
+            Some(waiter.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })
+    }
+
+    pub fn map<R: Send>(&self, parts: usize, work: impl Fn(usize) -> R + Sync) -> Vec<R> {
+        self.install(parts, || (0..parts).into_par_iter().with_max_len(1).map(&work).collect())
+            .unwrap_or_else(|| (0..parts).map(work).collect())
+    }
+
+    /// Whether `work` succeeds on every part. Parts start in order, and none after a failure.
+    pub fn all(&self, parts: usize, work: impl Fn(usize) -> bool + Sync) -> bool {
+        self.install(parts, || (0..parts).par_bridge().all(&work))
+            .unwrap_or_else(|| (0..parts).all(work))
+    }
+
+    /// Joins the results of neighbouring parts into one, unless a part fails.
+    pub fn reduce<R: Send>(
+        &self,
+        parts: usize,
+        work: impl Fn(usize) -> Option<R> + Sync,
+        join: impl Fn(R, R) -> R + Sync,
+    ) -> Option<R> {
+        let join = |left, right| Some(join(left, right));
+        self.install(parts, || (0..parts).into_par_iter().map(&work).try_reduce_with(join)?)
+            .unwrap_or_else(|| {
+                (1..parts).try_fold(work(0)?, |whole, part| join(whole, work(part)?))
+            })
+    }
+
     /// Lets `body` start jobs that borrow from the caller. All have ended when this returns.
     pub fn scope<'env, R>(
         &self,
         parallel: bool,
-        body: impl for<'s> FnOnce(Option<&'s Crew<'s, 'env>>) -> R,
+        body: impl for<'s> FnOnce(Option<&'s Spawner<'s, 'env>>) -> R,
     ) -> R {
-        match self.pool_if(parallel) {
-            Some(pool) => {
-                pool.in_place_scope(|scope| body(Some(&Crew::new(scope, self.threads()))))
-            }
-            None => body(None),
+        let Some(pool) = self.pool_if(parallel) else { return body(None) };
+        let (backlog, threads) = (&Mutex::default(), self.threads());
+        let run = |call_helper: &dyn Fn()| body(Some(&Spawner { backlog, call_helper, threads }));
+        if !is_in_other_pool(pool) {
+            return pool.in_place_scope(|scope| run(&|| scope.spawn(|_| help(backlog))));
         }
+        thread::scope(|scope| {
+            let (call, calls) = mpsc::channel();
+            let wait = || {
+                pool.in_place_scope(|scope| {
+                    calls.into_iter().for_each(|()| scope.spawn(|_| help(backlog)))
+                });
+            };
+            // If no thread is to be had, the caller runs every job.
+            let _ = thread::Builder::new().spawn_scoped(scope, wait);
+            run(&move || call.send(()).unwrap_or(()))
+        })
     }
 
     /// Maps `items` in parallel and hands the results to `sink` in order, until it fails.
@@ -86,17 +137,23 @@ impl Executor {
         mut sink: impl FnMut(R) -> Result<(), E>,
     ) -> Result<(), E> {
         let work = &work;
-        self.scope(items.size_hint().1 != Some(1), |crew| {
-            let mut jobs = Ordered::new(crew);
+        self.scope(items.size_hint().1 != Some(1), |spawner| {
+            let mut jobs = Ordered::new(spawner);
             for item in items {
                 jobs.push(move || work(item));
-                while let Some(result) = jobs.pop(jobs.is_full()) {
+                while let Some(result) = jobs.pop(false) {
                     sink(result)?;
                 }
             }
             std::iter::from_fn(|| jobs.pop(true)).try_for_each(sink)
         })
     }
+}
+
+/// A worker of another rayon pool must not wait for ours. Rayon would have it run its own pool's jobs
+/// meanwhile, and one of those may want a lock that it holds. So a plain thread waits in its place.
+fn is_in_other_pool(pool: &ThreadPool) -> bool {
+    rayon::current_thread_index().is_some() && pool.current_thread_index().is_none()
 }
 
 /// What these locks guard is whole at every moment, so a panic elsewhere does not spoil it.

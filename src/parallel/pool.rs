@@ -24,3 +24,11 @@ impl<T: Default> Pool<T> {
         result
     }
 }
+
+impl<T> Pool<Vec<T>> {
+    pub fn take_empty(&self) -> Vec<T> {
+        let mut buffer = self.take();
+        buffer.clear();
+        buffer
+    }
+}

@@ -111,7 +111,8 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     pub fn number(&mut self, name: &'static str, range: RangeInclusive<usize>) -> Parsed<usize> {
-        // Up to three digits, without a branch on how many.
+        // `long_number` is the obvious version. This reads up to three digits without a branch on
+        // how many: the XOR turns digits into 0 to 9, and adding 0x76 sets the top bit of the rest.
         let bytes = u32::from_le_bytes(block(self.text, self.at)) ^ 0x3030_3030;
         let others = (bytes.wrapping_add(0x7676_7676) | bytes) & 0x8080_8080;
         let length = others.trailing_zeros() / 8;
@@ -178,8 +179,9 @@ impl<'a> Cursor<'a> {
             self.at += start;
             self.lines += (wanted - count) as u64;
             if count == wanted {
-                words.push(self.long_or_untidy_word(simd, cells)?);
                 count -= 1;
+                let word = self.long_or_untidy_word(simd, cells);
+                words.push(word.map_err(|stop| stop.before_lines(count))?);
             }
         }
         Ok(())
@@ -215,7 +217,7 @@ impl<'a> Cursor<'a> {
         // Waiting for the context makes the message the same wherever chunks were cut.
         let rest = &self.text[at..];
         if !self.is_last && rest.len() <= CONTEXT && !rest.iter().copied().any(is_line_end) {
-            return Stop::NeedMore;
+            return Stop::NeedMore(1);
         }
         Stop::Fault(Box::new(Fault {
             at,

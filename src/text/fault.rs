@@ -9,9 +9,16 @@ pub(crate) type Parsed<T> = Result<T, Stop>;
 
 #[derive(Debug)]
 pub(crate) enum Stop {
-    /// The chunk ends inside a case.
-    NeedMore,
+    /// The chunk ends inside a case, which has at least this many more lines with text.
+    NeedMore(usize),
     Fault(Box<Fault>),
+}
+
+impl Stop {
+    /// The same stop, in a case that has `more` lines after the one being read.
+    pub(super) fn before_lines(self, more: usize) -> Self {
+        if let Self::NeedMore(lines) = self { Self::NeedMore(lines + more) } else { self }
+    }
 }
 
 #[derive(Debug)]

@@ -9,7 +9,7 @@ mod write;
 pub(crate) use cells::Cells;
 pub(crate) use cursor::Cursor;
 pub(crate) use fault::{Fault, Parsed, Stop, excerpt};
-pub(crate) use rows::Rows;
+pub(crate) use rows::{CaseHeader, Rows};
 #[cfg(feature = "cli")]
 pub(crate) use write::plural;
 pub(crate) use write::{Count, printable, push_number, push_pair, push_prefix, visible};

@@ -44,6 +44,16 @@ impl<'a> Rows<'a> {
         Self { text: &self.text[rows.start * self.stride..], rows: rows.len(), ..*self }
     }
 
+    /// Some columns as rows of their own, in `copy`.
+    pub fn copy_columns<'b>(&self, cols: Range<usize>, copy: &'b mut Vec<u8>) -> Rows<'b> {
+        copy.clear();
+        for row in self.bytes().chunks(self.stride) {
+            copy.extend_from_slice(&row[cols.clone()]);
+            copy.push(b'\n');
+        }
+        Rows { text: copy, rows: self.rows, cols: cols.len(), stride: cols.len() + 1 }
+    }
+
     /// Calls `visit` with each row's number and its `N` bytes from column `col`, whatever follows.
     #[inline(always)]
     pub fn for_each_block<const N: usize>(
@@ -53,7 +63,7 @@ impl<'a> Rows<'a> {
     ) {
         // The first loop has no call in it, so its vector constants stay in registers.
         let (mut row, mut at) = (0, col);
-        // Long rows are read in strips, so what comes next lies beside this one.
+        // Long rows are read a few columns at a time, so what comes next lies beside these.
         let (ahead, step) = match self.stride {
             ..=256 => (PREFETCH_DISTANCE, 64),
             stride => (col + 2 * N, stride),
@@ -94,8 +104,9 @@ impl<'a> Rows<'a> {
         cells: Cells,
     ) -> bool {
         match self.rows * self.stride {
+            // A call would cost as much as these four vectors.
             ..=256 => self.adds_up(simd, cells),
-            257..=PART_BYTES => self.adds_up_apart(simd, cells),
+            257..=PART_BYTES => self.adds_up_out_of_line(simd, cells),
             _ => self.adds_up_in_parts(simd, executor, cells),
         }
     }
@@ -114,7 +125,7 @@ impl<'a> Rows<'a> {
 
     #[simd]
     #[inline(never)]
-    fn adds_up_apart<S: Simd>(&self, simd: S, cells: Cells) -> bool {
+    fn adds_up_out_of_line<S: Simd>(&self, simd: S, cells: Cells) -> bool {
         self.adds_up(simd, cells)
     }
 
@@ -122,7 +133,7 @@ impl<'a> Rows<'a> {
     fn adds_up_in_parts<S: Simd>(self, simd: S, executor: &Executor, cells: Cells) -> bool {
         let height = PART_BYTES.div_ceil(self.stride);
         let band = |part: usize| self.band(part * height..self.rows.min((part + 1) * height));
-        executor.all(self.rows.div_ceil(height), |part| band(part).adds_up_apart(simd, cells))
+        executor.all(self.rows.div_ceil(height), |part| band(part).adds_up_out_of_line(simd, cells))
     }
 }
 
@@ -133,6 +144,14 @@ pub(crate) struct CaseHeader {
     pub at: usize,
     pub rows: usize,
     pub cols: usize,
+}
+
+impl CaseHeader {
+    /// The size of the rows if they are tidy.
+    #[inline(always)]
+    pub fn least_bytes(self) -> u64 {
+        self.rows as u64 * (self.cols as u64 + 1)
+    }
 }
 
 impl<'a> Cursor<'a> {
@@ -149,31 +168,9 @@ impl<'a> Cursor<'a> {
         let rows = self.number(names[0], 1..=limits.0)?;
         self.gap(names[1])?;
         let cols = self.number(names[2], 1..=limits.1)?;
-        self.end_header(CaseHeader { at, rows, cols })
-    }
-
-    #[inline(always)]
-    fn end_header(&mut self, header: CaseHeader) -> Parsed<CaseHeader> {
-        self.limit_size(header.at, header.rows as u64 * (header.cols as u64 + 1))?;
+        let header = CaseHeader { at, rows, cols };
+        self.limit_size(at, header.least_bytes())?;
         self.end_line("the end of the line after two numbers").map(|()| header)
-    }
-
-    /// [`Self::read_rows`], for a caller that has read the header's numbers itself.
-    #[inline(always)]
-    pub fn rows<'b, S: Simd>(
-        &mut self,
-        context: Context<'_, S>,
-        at: usize,
-        (rows, cols): (usize, usize),
-        cells: Cells,
-        spare: &'b mut Vec<u8>,
-        read_if_tidy: impl FnMut(Rows<'_>, Cells) -> bool,
-    ) -> Parsed<Rows<'b>>
-    where
-        'a: 'b,
-    {
-        let header = self.end_header(CaseHeader { at, rows, cols })?;
-        self.read_rows(context, header, cells, spare, read_if_tidy)
     }
 
     /// Reads the rows that follow `header`.
@@ -185,7 +182,7 @@ impl<'a> Cursor<'a> {
     pub fn read_rows<'b, S: Simd>(
         &mut self,
         Context { simd, executor }: Context<'_, S>,
-        CaseHeader { at: header, rows, cols }: CaseHeader,
+        header @ CaseHeader { at, rows, cols }: CaseHeader,
         cells: Cells,
         spare: &'b mut Vec<u8>,
         mut read_if_tidy: impl FnMut(Rows<'_>, Cells) -> bool,
@@ -206,11 +203,11 @@ impl<'a> Cursor<'a> {
         } else if !self.is_last && text.len() > stride {
             // Spares a large case that is still arriving from being copied.
             if grid.band(0..text.len() / stride).adds_up_in_parts(simd, executor, cells) {
-                return Err(Stop::NeedMore);
+                return Err(Stop::NeedMore(rows - text.len() / stride));
             }
         }
-        self.copy_rows(rows, cols, cells, spare)?;
-        self.limit_size(header, (self.at - header) as u64)?;
+        self.copy_rows(header, cells, spare)?;
+        self.limit_size(at, (self.at - at) as u64)?;
         let copy = Rows { text: spare, rows, cols, stride: cols + 1 };
         let is_tidy = read_if_tidy(copy, cells);
         debug_assert!(is_tidy);
@@ -228,42 +225,51 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline(never)]
-    fn copy_rows(
-        &mut self,
-        rows: usize,
-        cols: usize,
-        cells: Cells,
-        copy: &mut Vec<u8>,
-    ) -> Parsed<()> {
+    fn copy_rows(&mut self, header: CaseHeader, cells: Cells, copy: &mut Vec<u8>) -> Parsed<()> {
         copy.clear();
         // The header alone never decides an allocation: the text must be there too.
-        let size = rows.saturating_mul(cols + 1).min(self.text.len() - self.at) + 1 + PADDING;
+        let size =
+            header.least_bytes().min((self.text.len() - self.at) as u64) as usize + 1 + PADDING;
         if make_room(copy, size).is_err() {
             return Err(self.fault(self.at, "a case that fits in memory", "a larger one"));
         }
-        for row in 1..=rows {
-            self.start_line();
-            match self.text[self.at..].get(..cols) {
-                Some(line) if cells.holds_all(line) => {
-                    copy.extend_from_slice(line);
-                    self.at += cols;
-                }
-                _ => self.copy_spaced_row(row, (rows, cols), cells, copy)?,
-            }
-            copy.push(b'\n');
-            self.end_line("the end of the row, which has all the cells that the header gives")?;
+        for row in 1..=header.rows {
+            self.copy_row(header, row, cells, copy)
+                .map_err(|stop| stop.before_lines(header.rows - row))?;
         }
         copy.extend_from_slice(&[0; PADDING]);
         Ok(())
     }
 
-    fn copy_spaced_row(
+    /// Appends the cells of row `row`, counted from 1, and an LF.
+    #[inline(always)]
+    pub fn copy_row(
         &mut self,
+        header: CaseHeader,
         row: usize,
-        (rows, cols): (usize, usize),
         cells: Cells,
         copy: &mut Vec<u8>,
     ) -> Parsed<()> {
+        self.start_line();
+        match self.text[self.at..].get(..header.cols) {
+            Some(line) if cells.holds_all(line) => {
+                copy.extend_from_slice(line);
+                self.at += header.cols;
+            }
+            _ => self.copy_spaced_row(header, row, cells, copy)?,
+        }
+        copy.push(b'\n');
+        self.end_line("the end of the row, which has all the cells that the header gives")
+    }
+
+    fn copy_spaced_row(
+        &mut self,
+        header: CaseHeader,
+        row: usize,
+        cells: Cells,
+        copy: &mut Vec<u8>,
+    ) -> Parsed<()> {
+        let CaseHeader { rows, cols, .. } = header;
         for col in 0..cols {
             self.skip_gaps();
             let byte = self.peek();

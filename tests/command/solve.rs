@@ -1,7 +1,10 @@
 //! `solve`, `validate`, `gen` and `show` when all goes well.
 
 use std::io::{BufRead, BufReader, Write};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
 use std::process::Stdio;
+use std::time::Duration;
 
 use super::Sandbox;
 
@@ -74,6 +77,76 @@ fn a_slow_pipe_is_answered_as_it_comes() {
     input.write_all(b"0 0\n").unwrap();
     drop(input);
     assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_large_case_is_answered_at_the_pause_after_its_last_line() {
+    let rows = "f f\n\n".repeat(20_000);
+    let image = ["40002 2\n", &rows, &rows, "f f\nf", " f", "\n"];
+    let grid = ["2\n40000 2\n", &rows, &rows, "2\n", "ff\n", "f\n"];
+    for (bursts, answer) in [(image, "Case 1: W"), (grid, "1 1")] {
+        // The command's end of the socket does not block, so it must wait by itself.
+        let (mut input, theirs) = UnixStream::pair().unwrap();
+        theirs.set_nonblocking(true).unwrap();
+        let sandbox = Sandbox::new();
+        let mut command = sandbox.shell("glyphmill solve 2> /dev/null");
+        let mut child =
+            command.stdin(OwnedFd::from(theirs)).stdout(Stdio::piped()).spawn().unwrap();
+        drop(command);
+        for burst in bursts {
+            std::thread::sleep(Duration::from_millis(50));
+            input.write_all(burst.as_bytes()).unwrap();
+        }
+        let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+        assert_eq!(answers.next().unwrap().unwrap(), answer);
+        drop(input);
+        child.wait().unwrap();
+    }
+}
+
+#[test]
+fn standard_input_is_consumed_however_it_is_read() {
+    let sandbox = Sandbox::new();
+    for size in ["1KB", "1MB"] {
+        sandbox.ok(&format!(
+            "glyphmill gen glyphs-max --seed 1 --size {size} -o a.in --answers a.ans"
+        ));
+        let ran = sandbox.expect("glyphmill solve - - < a.in", 2, "found the end of the input");
+        assert_eq!(ran.out, sandbox.read("a.ans"));
+    }
+}
+
+#[test]
+fn memory_is_bounded_and_running_out_is_an_error() {
+    let sandbox = Sandbox::new();
+    let two_rows = format!("{}\n{}\n", "a".repeat(1_000_000), "5".repeat(1_000_000));
+    sandbox.write("a.in", format!("10 1000000\n{}0 0\n", two_rows.repeat(5)));
+    let bytes = sandbox.ok("ulimit -d 250000; glyphmill solve -j 4 a.in | wc -c");
+    assert_eq!(bytes.trim(), "20000009");
+    let boxes = "ulimit -d 100000; glyphmill solve -j 2 --format jsonl a.in -o a.out";
+    assert_eq!(sandbox.expect(boxes, 2, "").err, "error: out of memory\n");
+    assert_eq!(sandbox.ok("ls -A"), "a.in\ndata\ntmp\n");
+    // A giant image in a stream is not kept, whatever comes before it.
+    let giant = "printf '1 1\\nf\\n200000 1000\\n'; yes $(printf %01000d 0) | head -n 200000";
+    let ran = sandbox.run(&format!("ulimit -d 100000; ({giant}) | glyphmill solve -j 2"));
+    assert_eq!(ran.out, "Case 1: W\nCase 2: \n", "{}", ran.err);
+}
+
+#[test]
+fn completions_offer_nothing_hidden() {
+    let sandbox = Sandbox::new();
+    for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
+        let script = sandbox.ok(&format!("glyphmill completions {shell}"));
+        assert!(script.contains("absent"), "{shell}");
+        assert!(!script.contains("supervise") && !script.contains("testset"), "{shell}");
+    }
+}
+
+/// `cargo install --git` looks through every folder that is not hidden, and wants one package.
+#[test]
+fn the_repository_shows_one_package() {
+    let find = "find * -name target -prune -o -name Cargo.toml -print";
+    assert_eq!(Sandbox::new().ok(&format!("cd '{}'; {find}", super::ROOT)), "Cargo.toml\n");
 }
 
 #[test]

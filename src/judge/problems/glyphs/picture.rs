@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch};
 
 use crate::draw::{Ink, Picture, Room};
-use crate::glyphs::survey::{Need, Survey};
+use crate::glyphs::labeler::{Labeler, Need};
 use crate::glyphs::{Bitmap, Bounds};
 use crate::text::plural;
 
@@ -17,8 +17,8 @@ pub(super) fn of(image: &Bitmap, level: Level, room: Room) -> Picture {
         runs <= MOST_RUNS
     };
     let (height, width) = ((0..image.height()).take_while(fits).count(), image.width());
-    let run = |survey: &mut Survey| dispatch!(level, simd => survey.run(simd, Need::Bounds));
-    let mut shapes = Survey::default();
+    let run = |labeler: &mut Labeler| dispatch!(level, simd => labeler.label(simd, Need::Bounds));
+    let mut shapes = Labeler::default();
     shapes.bitmap.copy_rows(image, 0..height);
     run(&mut shapes);
 

@@ -17,44 +17,53 @@ pub(crate) enum Image<'a> {
     /// Rows that have yet to prove tidy.
     Hex(Rows<'a>, Cells),
     Packed(&'a Bitmap),
+    /// Its rows are the other's columns. A band of them must start at a multiple of 64.
+    Transposed(&'a Image<'a>),
 }
 
 impl Image<'_> {
-    #[inline(always)]
+    #[inline]
     pub fn size(self) -> (usize, usize) {
         match self {
             Self::Hex(digits, _) => (digits.rows, 4 * digits.cols),
             Self::Packed(bitmap) => (bitmap.height(), bitmap.width()),
+            Self::Transposed(image) => (image.size().1, image.size().0),
         }
     }
 }
 
-/// The shapes found; `glyphs` is filled only on request.
-#[derive(Clone, Default)]
+/// The shapes found; `glyphs` is filled only for [`Need::Bounds`].
+#[derive(Default)]
 pub(crate) struct Shapes {
+    pub need: Need,
     pub tally: Tally,
     pub glyphs: Vec<Glyph>,
 }
 
 impl Shapes {
+    pub fn new(need: Need) -> Self {
+        Self { need, ..Self::default() }
+    }
+
     pub fn merge(&mut self, other: Self) {
         self.tally.merge(other.tally);
         self.glyphs.extend(other.glyphs);
     }
 
     #[inline(always)]
-    pub fn add(&mut self, glyph: Glyph, with_bounds: bool) {
+    pub fn add(&mut self, glyph: Glyph) {
         self.tally.add(glyph.holes);
-        if with_bounds {
+        if self.need == Need::Bounds {
             self.glyphs.push(glyph);
         }
     }
 }
 
-/// What a survey must find out.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What a labeler must find out.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Need {
     /// Each shape's holes, and the shapes of the runs in the first and last rows.
+    #[default]
     Holes,
     /// Also each shape's box, and the shape of every run.
     Bounds,
@@ -62,16 +71,18 @@ pub(crate) enum Need {
 
 /// Traces and fills one bitmap, and keeps the memory for the next.
 #[derive(Default)]
-pub(crate) struct Survey {
+pub(crate) struct Labeler {
     pub bitmap: Bitmap,
     pub graph: Graph,
     scanner: Scanner,
     pub tracer: Tracer,
     /// One for each shape, if they were asked for.
-    bounds: Vec<Bounds>,
+    pub bounds: Vec<Bounds>,
+    /// Columns on their way to being transposed, as text and as pixels.
+    columns: (Vec<u8>, Bitmap),
 }
 
-impl Survey {
+impl Labeler {
     /// Returns whether the rows are tidy.
     #[inline(always)]
     pub fn load<S: Simd>(&mut self, simd: S, image: Image<'_>, rows: Range<usize>) -> bool {
@@ -83,7 +94,25 @@ impl Survey {
                 self.bitmap.copy_rows(bitmap, rows);
                 true
             }
+            Image::Transposed(image) => self.load_columns(simd, *image, rows),
         }
+    }
+
+    #[simd]
+    #[inline(never)]
+    fn load_columns<S: Simd>(&mut self, simd: S, image: Image<'_>, cols: Range<usize>) -> bool {
+        let (text, upright) = &mut self.columns;
+        match image {
+            Image::Hex(digits, cells) => {
+                let cut = digits.copy_columns(cols.start / 4..cols.end.div_ceil(4), text);
+                let is_tidy = hex::decode(simd, cut, cells, upright);
+                self.bitmap.transpose(upright, 0..cols.len());
+                return is_tidy && (cols.start > 0 || digits.ends_are_in_place());
+            }
+            Image::Packed(bitmap) => self.bitmap.transpose(bitmap, cols),
+            Image::Transposed(image) => return self.load(simd, *image, cols),
+        }
+        true
     }
 
     /// Finds only each shape's holes, in a bitmap that has no frame.
@@ -94,13 +123,13 @@ impl Survey {
             self.graph.holes.clear();
             self.graph.holes.push(merges);
         } else {
-            self.run(simd, Need::Holes);
+            self.label(simd, Need::Holes);
         }
     }
 
     /// Finds the shapes of `self.bitmap`.
     #[inline(always)]
-    pub fn run<S: Simd>(&mut self, simd: S, need: Need) {
+    pub fn label<S: Simd>(&mut self, simd: S, need: Need) {
         self.bounds.clear();
         let events = self.scanner.scan(simd, &self.bitmap);
         if need == Need::Bounds {
@@ -125,7 +154,7 @@ impl Survey {
         self.bounds = bounds;
     }
 
-    /// Calls `visit` with each run's shape, row and columns, after a run for [`Need::Bounds`].
+    /// Calls `visit` with each run's shape, row and columns, after labeling for [`Need::Bounds`].
     #[inline(always)]
     pub fn for_each_run(&self, mut visit: impl FnMut(usize, usize, Range<usize>)) {
         let mut nodes = self.tracer.all_runs().iter();

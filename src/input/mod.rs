@@ -1,16 +1,25 @@
 //! Where text comes from: memory, a mapped file or a stream, decoded where it is packed.
 
+mod buffer;
+mod decode;
+mod source;
+mod stream;
+
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
 use memmap2::{Mmap, MmapOptions};
 
-use super::source::{Source, Stream};
-use crate::Error;
+pub(crate) use buffer::Buffer;
+use decode::{Reader, is_encoded, transcode, unpack};
+use source::Kind;
+pub(crate) use source::{Edge, Source};
+use stream::Stream;
+
+use crate::error::Error;
+use crate::os::Blocking;
 
 /// Below this, reading a file costs less than mapping it.
 const SMALL_FILE: u64 = 64 << 10;
@@ -26,7 +35,7 @@ enum Body<'a> {
     Bytes(Cow<'a, [u8]>),
     Mapped(Mmap, File),
     Unmappable(File),
-    Reader(Box<dyn Read + 'a>),
+    Reader(Reader<'a>),
 }
 
 impl<'a> Input<'a> {
@@ -42,8 +51,9 @@ impl<'a> Input<'a> {
 
     /// A file: memory-mapped if it is large and regular, else read.
     ///
-    /// The system raises `SIGBUS` if another process truncates a mapped file. Where that can
-    /// happen, handle the signal as the command does, or use [`Input::reader`].
+    /// Nothing may write to a mapped file until the input is dropped. A write changes the text
+    /// under the solver, which can then give wrong answers or panic, and truncation makes the system
+    /// raise `SIGBUS`. Where either can happen, pass the file to [`Input::reader`].
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         Self::from_file(path.display().to_string(), File::open(path))
@@ -95,21 +105,35 @@ impl<'a> Input<'a> {
     }
 
     /// With `strict`, a byte-order mark is left in for the parser to refuse.
-    pub(super) fn source(&mut self, strict: bool) -> io::Result<Source<'_>> {
-        if self.size().is_some() {
-            return Ok(match &self.body {
-                Body::Mapped(map, _) => Source::slice(map, Some(map)),
-                body => Source::slice(body.bytes().unwrap_or_default(), None),
-            });
+    pub(crate) fn source(&mut self, strict: bool) -> io::Result<Source<'_>> {
+        let kind = match (self.size(), &mut self.body) {
+            (Some(size), Body::Mapped(map, file)) => {
+                // Whoever shares the file, as with standard input, must find this text consumed.
+                file.seek_relative(size as i64)?;
+                Kind::Slice { text: map, map: Some(map), released: 0 }
+            }
+            (Some(_), Body::Bytes(text)) => Kind::Slice { text, map: None, released: 0 },
+            (_, body) => {
+                let (reader, pipe) = body.reader();
+                let text = unpack(reader)?;
+                Kind::Stream(Stream::new(if strict { text } else { transcode(text) }, pipe))
+            }
+        };
+        Ok(Source { kind, position: 0 })
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn map(&self) -> Option<&Mmap> {
+        if let (Some(_), Body::Mapped(map, _)) = (self.size(), &self.body) {
+            Some(map)
+        } else {
+            None
         }
-        let (reader, pipe) = self.body.reader();
-        let text = unpack(reader)?;
-        Ok(Source::Stream(Stream::new(if strict { text } else { transcode(text) }, pipe)))
     }
 
     /// The input as a plain stream, unpacked and transcoded if it `decodes`.
     #[cfg(feature = "cli")]
-    pub(crate) fn text(&mut self, decodes: bool) -> io::Result<Box<dyn Read + '_>> {
+    pub(crate) fn text(&mut self, decodes: bool) -> io::Result<Reader<'_>> {
         let is_plain = self.size().is_some();
         let (reader, _) = self.body.reader();
         if decodes && !is_plain { unpack(reader).map(transcode) } else { Ok(reader) }
@@ -126,11 +150,11 @@ impl Body<'_> {
     }
 
     /// The bytes as a stream, and the file behind it if reading may have to wait.
-    fn reader(&mut self) -> (Box<dyn Read + '_>, Option<&File>) {
+    fn reader(&mut self) -> (Reader<'_>, Option<&File>) {
         match self {
             Self::Bytes(bytes) => (Box::new(&bytes[..]), None),
             Self::Mapped(_, file) => (Box::new(&*file), None),
-            Self::Unmappable(file) => (Box::new(&*file), Some(&*file)),
+            Self::Unmappable(file) => (Box::new(Blocking(file)), Some(&*file)),
             Self::Reader(reader) => (Box::new(reader), None),
         }
     }
@@ -152,51 +176,10 @@ impl Body<'_> {
         }
         let offset = file.stream_position()?;
         // SAFETY: The map is read-only, and its bytes only ever feed bounds-checked code. Another
-        // process must not write to the file meanwhile; `Input::open` documents truncation.
+        // process must not write to the file meanwhile; `Input::open` says so.
         Ok(match unsafe { MmapOptions::new().offset(offset).map(&file) } {
             Ok(map) => Self::Mapped(map, file),
             Err(_) => Self::Unmappable(file),
-        })
-    }
-}
-
-/// Plain text starts with printable ASCII or white space; marks and gzip do not.
-fn is_encoded(bytes: &[u8]) -> bool {
-    is_zstd(bytes) || matches!(bytes, [0x1f | 0x80.., ..])
-}
-
-/// A data frame, or the skippable frame that parallel compressors put first.
-fn is_zstd(bytes: &[u8]) -> bool {
-    matches!(bytes, [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..])
-}
-
-fn unpack<'a>(mut reader: Box<dyn Read + 'a>) -> io::Result<Box<dyn Read + 'a>> {
-    let mut magic = Vec::new();
-    reader.by_ref().take(4).read_to_end(&mut magic)?;
-    let (gzip, zstd) = (magic.starts_with(&[0x1f, 0x8b]), is_zstd(&magic));
-    let whole = io::Cursor::new(magic).chain(reader);
-    Ok(match (gzip, zstd) {
-        (true, _) => Box::new(Unpacking("gzip", MultiGzDecoder::new(whole))),
-        (_, true) => Box::new(Unpacking("zstd", zstd::Decoder::new(whole)?)),
-        _ => Box::new(whole),
-    })
-}
-
-fn transcode<'a>(reader: Box<dyn Read + 'a>) -> Box<dyn Read + 'a> {
-    Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader))
-}
-
-/// Names the archive format in a decoder's errors, which alone say little.
-struct Unpacking<R>(&'static str, R);
-
-impl<R: Read> Read for Unpacking<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.1.read(buffer).map_err(|cause| match cause.raw_os_error() {
-            Some(_) => cause,
-            None => io::Error::new(
-                cause.kind(),
-                format!("truncated or corrupt {} data ({cause})", self.0),
-            ),
         })
     }
 }
