@@ -4,6 +4,7 @@ mod args;
 mod bench;
 mod check;
 mod console;
+mod counterexample;
 mod files;
 mod generate;
 mod manual;
@@ -12,6 +13,7 @@ mod programs;
 mod protocol;
 mod shape;
 mod show;
+mod shrink;
 mod signals;
 mod solve;
 mod stress;
@@ -53,8 +55,10 @@ enum Command {
     Check(check::Args),
     /// Run programs on every test of a test set, and report their verdicts
     Sweep(sweep::Args),
-    /// Run a program on generated cases until it fails, and shrink the failure
+    /// Run programs on generated cases until they fail, and shrink the failures
     Stress(stress::Args),
+    /// Make an input that a program fails on as small and plain as it can be
+    Shrink(shrink::Args),
     /// Draw a case with its answer: the words' paths, or the glyphs and their holes
     Show(show::Args),
     /// Time glyphmill, other programs and plain reading on the same input
@@ -124,6 +128,7 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Sweep(args) => sweep::run(args),
         Command::Stress(args) => stress::run(args),
+        Command::Shrink(args) => shrink::run(args),
         Command::Show(args) => show::run(args),
         Command::Bench(args) => bench::run(args),
         Command::Completions { shell } => manual::completions(Cli::command(), shell),

@@ -2,143 +2,262 @@
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::sync::Mutex;
+use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use indicatif::DecimalBytes;
 
 use super::args::{self, fresh_seed};
 use super::console::{self, BAD, GOOD, Progress};
+use super::counterexample::{ShrinkFlags, describe, doubts};
 use super::output::Output;
 use super::programs::ProgramFlags;
-use crate::draw::terminal::Terminal;
-use crate::judge::scan::read_all;
-use crate::judge::stress::{Finding, Plan, Trial};
-use crate::judge::subject::{Case, answer_of, input_of};
-use crate::judge::{Failure, Shard};
+use super::shape::ShapeFlags;
+use super::signals;
+use crate::generate::Profile;
+use crate::judge::digest::Digest;
+use crate::judge::process::Program;
+use crate::judge::stress::{Coverage, Entry, Origin, Plan, Record, find_failure};
+use crate::judge::trial::Trial;
+use crate::judge::{Failure, Shard, Verdict, corpus, interrupt};
 use crate::text::{Count, plural, printable};
 use crate::{Options, Problem, Solver};
 
-/// Larger inputs are only saved, not printed.
-const LONGEST_SHOWN: usize = 400;
-
 #[derive(clap::Args)]
 #[command(
-    after_help = "The time limit is for one case.\n\nExample:\n  glyphmill stress words --run ./solution --time 30s"
+    after_help = "The time limit is for one case. Inputs that are already in the --out folder are replayed first.\n\nExample:\n  glyphmill stress words --run solution.cpp --time 30s"
 )]
 pub(super) struct Args {
-    /// The problem that the program solves
+    /// The problem that the programs solve
     problem: Problem,
+    #[command(flatten)]
+    programs: ProgramFlags,
     /// The same seed always gives the same cases [default: chosen and printed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// How long to look for a failure
-    #[arg(long, value_parser = args::duration, default_value = "10s")]
-    time: Duration,
-    /// Stop earlier, after this many packs of cases
+    /// How long to try each program [default: 10s, and on until any --size is reached]
+    #[arg(long, value_parser = args::duration)]
+    time: Option<Duration>,
+    /// Stop earlier, after this many files
     #[arg(long, value_name = "N")]
-    rounds: Option<NonZero<usize>>,
-    /// How long to go on shrinking a failure
-    #[arg(long, value_name = "TIME", value_parser = args::duration, default_value = "60s")]
-    shrink_time: Duration,
-    /// Where to save a failure [default: failure-PROBLEM-SEED-ROUND]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    rounds: Option<NonZero<u64>>,
+    /// The largest file to grow toward [default: 32MB]
+    #[arg(long, value_parser = args::size)]
+    size: Option<u64>,
+    /// A kind of case to try; may be repeated [default: all legal ones]
+    #[arg(long, value_name = "NAME", hide_possible_values = true)]
+    profile: Vec<Profile>,
+    #[command(flatten)]
+    shape: ShapeFlags,
+    #[command(flatten)]
+    shrinking: ShrinkFlags,
+    /// Save the results as JSON
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
     /// Run only part K of N of the seed's cases
     #[arg(long, value_name = "K/N", requires = "seed")]
     shard: Option<Shard>,
     /// Copies of the program to run at once [default: one for each core]
     #[arg(long, short = 'j', value_name = "N")]
     threads: Option<NonZero<usize>>,
-    #[command(flatten)]
-    programs: ProgramFlags,
 }
 
 pub(super) fn run(args: Args) -> Result<u8> {
-    let solver = Solver::new(Options {
-        problem: Some(args.problem),
-        threads: args.threads,
-        ..Options::default()
-    })?;
-    let programs = args.programs.programs(&solver)?;
-    let [program] = &programs[..] else { anyhow::bail!("name one program with --run") };
-    let trial = Trial {
-        solver: &solver,
-        problem: args.problem,
-        program,
-        limits: args.programs.limits(),
-        referee: args.programs.referee(&solver),
-    };
+    let solver = Solver::new(Options { threads: args.threads, ..Options::default() })?;
     let plan = Plan {
+        problem: args.problem,
         seed: args.seed.unwrap_or_else(fresh_seed),
         shard: args.shard.unwrap_or(Shard::WHOLE),
         time: args.time,
         rounds: args.rounds,
+        size: args.size,
+        profiles: args.profile.iter().filter_map(|profile| Profile::named(profile.name)).collect(),
+        shape: args.shape.single()?,
     };
-    super::signals::defer_interruption();
-    console::say(format_args!("seed {}", plan.seed))?;
+    plan.check(solver.executor.threads())?;
+    let (programs, referee) = (args.programs.programs(&solver)?, args.programs.referee(&solver));
+    ensure!(!programs.is_empty(), "name a program with --run");
+    let mut protected = Vec::from_iter(programs.iter().flat_map(Program::files));
+    protected.extend(programs.iter().map(|program| program.spec.clone().into()));
+    protected.extend(
+        args.shrinking
+            .out
+            .iter()
+            .flat_map(|out| corpus::inputs(out))
+            .flat_map(|it| [it.with_extension("ans"), it]),
+    );
+    let json =
+        args.json.as_deref().map(|path| Output::create(Some(path), &protected)).transpose()?;
+    let is_quiet = json.as_ref().is_some_and(Output::is_stdout);
+    let stress = Stress { args: &args, plan: &plan, is_told: !is_quiet && programs.len() == 1 };
+    if !is_quiet {
+        console::say(format_args!("seed {}", plan.seed))?;
+    }
 
-    let (started, mut passed, mut progress) = (Instant::now(), 0, Progress::items(None));
-    let finding = trial.hunt(&plan, |cases| {
-        passed += cases;
-        progress.advance(cases as usize);
-    })?;
-    drop(progress);
-    let (cases, seconds) = (plural(passed, "case"), started.elapsed().as_secs_f64());
-    let Some(finding) = finding else {
-        ensure!(passed > 0, "no case was finished in {seconds:.1} s; allow more --time");
-        console::say(format_args!(
-            "{GOOD}passed{GOOD:#} {cases} in {seconds:.1} s, {} a second",
-            Count((passed as f64 / seconds) as u64)
-        ))?;
-        return Ok(0);
+    signals::defer_interruption();
+    let root = args.shrinking.out.clone().unwrap_or_else(|| stress.default_folder(""));
+    let mut results = Vec::new();
+    for (program, folder) in programs.iter().zip(corpus::folders(&root, &programs)) {
+        if programs.len() > 1 {
+            console::status(format_args!(
+                "{} of {}: {}",
+                results.len() + 1,
+                programs.len(),
+                printable(&program.name)
+            ));
+        }
+        let folder = Some(folder).filter(|_| args.shrinking.out.is_some() || programs.len() > 1);
+        results.push(stress.test(&Trial::new(&referee, program, args.programs.limits()), folder)?);
+    }
+    let record = Record {
+        version: Record::VERSION,
+        problem: plan.problem.to_string(),
+        seed: plan.seed,
+        run: identity(&args, &programs),
+        shard: args.shard,
+        partial: interrupt::check().is_err(),
+        results,
     };
-
-    let Finding { round, profile, .. } = *finding;
-    console::say(format_args!(
-        "{BAD}{}{BAD:#} in round {round} ({profile}) after {seconds:.1} s; shrinking",
-        finding.failure.verdict
-    ))?;
-    let (cases, failure) = trial.shrink(&finding, args.shrink_time)?;
-    describe(&trial, &cases, &failure)?;
-    let folder = args
-        .out
-        .unwrap_or_else(|| format!("failure-{}-{}-{round}", args.problem, plan.seed).into());
-    save(&folder, "original", args.problem, &finding.cases)?;
-    let minimal = save(&folder, "minimal", args.problem, &cases)?;
-    // The `./` keeps a name that starts with a dash from being read as a flag.
-    let replay =
-        ["glyphmill".into(), "sweep".into(), Path::new(".").join(minimal).display().to_string()];
-    let replay =
-        shell_words::join(replay.into_iter().chain(args.programs.to_flags(program, trial.limits)));
-    console::say(format_args!("\nreplay with:\n  {}", printable(&replay)))?;
-    Ok(1)
+    if !is_quiet && !stress.is_told {
+        // TABLE
+        for entry in &record.results {
+            let verdict = entry.verdict.map_or("-".into(), |verdict| verdict.to_string());
+            console::say(format_args!(
+                "{}: {verdict} {}",
+                printable(&entry.program),
+                entry.reason.as_deref().unwrap_or_default()
+            ))?;
+        }
+    }
+    if record.results.iter().any(|entry| entry.verdict.is_none()) {
+        console::note(format_args!(
+            "to go on with new cases, run the same command with --seed {}",
+            plan.seed.wrapping_add(1)
+        ));
+    }
+    if let Some(json) = json {
+        json.finish_with((serde_json::to_string_pretty(&record)? + "\n").as_bytes())?;
+    }
+    Ok(record.results.iter().any(|entry| entry.verdict != Some(Verdict::Accepted)).into())
 }
 
-fn describe(
-    trial: &Trial<'_>,
-    cases: &[Case],
-    Failure { verdict, reason, .. }: &Failure,
-) -> Result<()> {
-    let (input, terminal) = (input_of(trial.problem, cases), Terminal::stdout());
-    let size =
-        format!("{}, {}", plural(cases.len() as u64, "case"), plural(input.len() as u64, "byte"));
-    console::say(format_args!("\nsmallest input found ({size})"))?;
-    if input.len() <= LONGEST_SHOWN {
-        console::say(String::from_utf8_lossy(&input))?;
-    }
-    // Read back, so that the picture has the padding that the text has.
-    for case in read_all(trial.solver, &input)?.iter().take(3) {
-        console::say(terminal.render(&case.picture(trial.solver, terminal.room())) + "\n")?;
-    }
-    Ok(console::say(format_args!("{BAD}{verdict}{BAD:#}: {reason}"))?)
+/// What shards of one run have in common. Builds may differ from one machine to the next.
+fn identity(args: &Args, programs: &[Program]) -> String {
+    let (mut digest, profiles) =
+        (Digest::default(), Vec::from_iter(args.profile.iter().map(|it| it.name)));
+    let rules = (args.programs.limits(), args.programs.ignore_space);
+    digest.add(
+        format!("{profiles:?} {:?} {:?} {rules:?}", args.size, args.shape.single().ok()).as_bytes(),
+    );
+    programs.iter().for_each(|program| digest.add(program.name.as_bytes()));
+    digest.to_string()
 }
 
-/// Returns the input's path.
-fn save(folder: &Path, name: &str, problem: Problem, cases: &[Case]) -> Result<PathBuf> {
-    std::fs::create_dir_all(folder)
-        .with_context(|| format!("cannot create {}", folder.display()))?;
-    let input = folder.join(name).with_extension("in");
-    Output::save(&input, &input_of(problem, cases))?;
-    Output::save(&input.with_extension("ans"), &answer_of(problem, cases))?;
-    Ok(input)
+struct Stress<'a> {
+    args: &'a Args,
+    plan: &'a Plan,
+    /// Whether each step is told in full. Several programs get a row each instead.
+    is_told: bool,
+}
+
+impl Stress<'_> {
+    /// Without a `folder`, a failure goes into one that is named for its round.
+    fn test(&self, trial: &Trial<'_>, folder: Option<PathBuf>) -> Result<Entry> {
+        let entry = Entry { program: trial.program.name.clone(), ..Entry::default() };
+        if let Some(failure) = &trial.program.build_failure {
+            self.say(describe(failure))?;
+            return Ok(failed(entry, failure));
+        }
+        // Each of several programs replays its own folder, and the inputs that all share.
+        let replayed = self
+            .args
+            .shrinking
+            .out
+            .iter()
+            .flat_map(|out| [Some(out), folder.as_ref().filter(|&own| own != out)]);
+        let saved = Vec::from_iter(replayed.flatten().flat_map(|folder| corpus::inputs(folder)));
+        let progress = Mutex::new(Progress::items(None));
+        let searched = find_failure(trial, self.plan, &saved, &|size| {
+            progress.lock().iter_mut().for_each(|progress| progress.advance(size.cases as usize));
+        })?;
+        drop(progress);
+        let mut entry = Entry { passed: searched.passed, notes: searched.notes, ..entry };
+        let Some((origin, finding)) = searched.failure else {
+            entry.verdict = (!searched.is_interrupted).then_some(Verdict::Accepted);
+            self.say(summary(&entry))?;
+            return Ok(entry);
+        };
+
+        let (place, round) = match &origin {
+            Origin::Saved(path) => (format!("on {}", printable(&path.to_string_lossy())), 0),
+            Origin::Round { number, profile } => (
+                format!("in round {number} ({profile}) after {:.1} s", entry.passed.seconds),
+                *number,
+            ),
+        };
+        let folder = folder.unwrap_or_else(|| self.default_folder(&format!("-{round}")));
+        if matches!(origin, Origin::Round { .. }) {
+            corpus::save(&folder, corpus::ORIGINAL, &finding, trial.referee.solver)?;
+        }
+        self.say(format!("{BAD}{}{BAD:#} {place}; shrinking", finding.failure.verdict))?;
+        let saved = self.args.shrinking.shrink_and_save(trial, *finding, &folder)?;
+        if self.is_told {
+            saved.show(trial, &self.args.programs)?;
+        }
+        entry.notes.extend(doubts(saved.shrunk.rate, saved.shrunk.ending));
+        Ok(failed(
+            Entry { counterexample: Some(saved.record()), ..entry },
+            &saved.shrunk.finding.failure,
+        ))
+    }
+
+    fn default_folder(&self, suffix: &str) -> PathBuf {
+        Path::new(&format!("failure-{}-{}{suffix}", self.plan.problem, self.plan.seed)).into()
+    }
+
+    fn say(&self, text: String) -> Result<()> {
+        Ok(if self.is_told { console::say(text) } else { Ok(()) }?)
+    }
+}
+
+fn failed(entry: Entry, Failure { verdict, reason, details, .. }: &Failure) -> Entry {
+    Entry {
+        verdict: Some(*verdict),
+        reason: Some(reason.clone()),
+        details: details.clone(),
+        ..entry
+    }
+}
+
+/// How far a program got without failing.
+fn summary(Entry { verdict, passed, notes, .. }: &Entry) -> String {
+    let Coverage { runs, cases, seconds, most_bytes, most_cases, slowest, .. } = passed;
+    let start = if verdict.is_some() {
+        format!("{GOOD}passed{GOOD:#}")
+    } else {
+        "interrupted after".into()
+    };
+    let mut lines = vec![
+        format!(
+            "{start} {} in {} and {seconds:.1} s, {} a second",
+            plural(*cases, "case"),
+            plural(*runs, "run"),
+            Count((*cases as f64 / seconds) as u64)
+        ),
+        format!(
+            "reached: files of {}, and of {}",
+            DecimalBytes(*most_bytes),
+            plural(*most_cases, "case")
+        ),
+    ];
+    lines.extend(slowest.iter().map(|it| {
+        format!(
+            "slowest: {}, {:.2?} a case",
+            it.profile,
+            Duration::from_secs_f64(it.seconds_per_case)
+        )
+    }));
+    lines.extend(notes.iter().map(|note| printable(note)));
+    lines.join("\n  ")
 }

@@ -4,8 +4,10 @@
 //! `referee` joins the two, and `sweep`, `stress`, `shrink` and `bench` are built on it.
 
 pub(crate) mod bench;
+pub(crate) mod case_list;
 pub(crate) mod check;
 mod compare;
+pub(crate) mod corpus;
 pub(crate) mod digest;
 pub(crate) mod interrupt;
 mod problems;
@@ -13,11 +15,12 @@ pub(crate) mod process;
 pub(crate) mod referee;
 pub(crate) mod scan;
 mod shard;
-mod shrink;
+pub(crate) mod shrink;
 pub(crate) mod stress;
 pub(crate) mod subject;
 pub(crate) mod sweep;
 pub(crate) mod test_set;
+pub(crate) mod trial;
 mod verdict;
 
 pub(crate) use shard::Shard;

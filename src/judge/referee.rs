@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::check::{Text, check};
 use super::process::{Limits, Program, Run, Runner};
-use super::scan::scan;
+use super::scan;
 use crate::parallel::Pool;
 use crate::{Error, Input, Solver};
 
@@ -47,7 +47,7 @@ impl<'a> Referee<'a> {
             && let Err(Error::Input(breach)) = self.solver.validate(Input::open(input)?)
         {
             if answer.is_none() {
-                scan(self.solver, Input::open(input)?, |_| Ok(ControlFlow::Continue(())))?;
+                scan::read(self.solver, Input::open(input)?, |_| Ok(ControlFlow::Continue(())))?;
             }
             run.notes = vec![format!("the input breaks the judge rules: {breach}")];
         }

@@ -2,10 +2,10 @@
 
 use std::num::NonZero;
 use std::ops::{ControlFlow, Range};
-use std::sync::Arc;
 
 use fearless_simd::Simd;
 
+use super::problems::read_case;
 use super::subject::Case;
 use crate::batch::{Batch, Buffers, Pipeline, SolvedChunk};
 use crate::parallel::{Context, Pool};
@@ -100,23 +100,9 @@ pub(crate) fn cases_in<'a>(
     chunk: &SolvedChunk<'a>,
 ) -> impl Iterator<Item = (u64, Case)> + use<'a> {
     let problem = chunk.problem;
-    let read = move |cursor: &mut Cursor<'_>| -> Option<Case> {
-        Some(match problem {
-            Problem::Words => Arc::new(words::format::read_owned(&solver.executor, cursor).ok()?),
-            Problem::Glyphs => {
-                Arc::new(glyphs::format::read_owned(&solver.executor, cursor).ok()??)
-            }
-        })
-    };
     let mut cursor = Cursor::new(chunk.input, true, false);
-    chunk.cases.clone().map_while(move |number| Some((number, read(&mut cursor)?)))
-}
-
-pub(crate) fn read_all(solver: &Solver, text: &[u8]) -> Result<Vec<Case>, Error> {
-    let mut cases = Vec::new();
-    read(solver, Input::bytes(text), |chunk| {
-        cases.extend(cases_in(solver, &chunk).map(|(_, case)| case));
-        Ok(ControlFlow::Continue(()))
-    })?;
-    Ok(cases)
+    chunk
+        .cases
+        .clone()
+        .map_while(move |number| Some((number, read_case(solver, problem, &mut cursor)?)))
 }

@@ -3,18 +3,17 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::batch::frame_answers;
+use crate::Solver;
 use crate::draw::{Picture, Room};
 use crate::text::visible;
-use crate::{Problem, Solver};
 
-pub(crate) type Case = Arc<dyn Subject>;
+pub(crate) type Case = Arc<dyn TestCase>;
 
 /// A change that is made only when its turn comes.
-pub(crate) type Edit<'a> = Box<dyn Fn() -> Option<Case> + 'a>;
+pub(crate) type Edit<'a> = Box<dyn Fn() -> Option<Case> + Sync + 'a>;
 
 /// A case that owns its text.
-pub(crate) trait Subject: Send + Sync {
+pub(crate) trait TestCase: Send + Sync {
     /// Writes the case as a judge would.
     fn write(&self, out: &mut Vec<u8>);
 
@@ -28,35 +27,52 @@ pub(crate) trait Subject: Send + Sync {
     /// expected line is not one that this case could have.
     fn explain(&self, index: usize, expected: &[u8], got: Option<&[u8]>) -> Option<String>;
 
-    /// Ways to make the case simpler, boldest first. They may break the judge rules, but repeating
-    /// them must come to an end.
-    fn edits(&self) -> Vec<Edit<'_>>;
+    /// Whether it keeps the judge rules, apart from those on size.
+    fn keeps_rules(&self, solver: &Solver) -> bool;
+
+    /// Orders cases of one length by how much there is to see in them.
+    fn clutter(&self) -> u64;
+
+    /// Changes that may make the case simpler, boldest first. None takes it past a size limit of
+    /// the judge that it kept, but any may break the other rules.
+    fn edits<'a>(&'a self, solver: &'a Solver) -> Vec<Edit<'a>>;
+
+    /// What a failure may need, each with the nearest cases that lack it.
+    fn neighbours(&self, solver: &Solver) -> Vec<(String, Vec<Case>)>;
 
     fn picture(&self, solver: &Solver, room: Room) -> Picture;
+
+    fn text(&self) -> Vec<u8> {
+        let mut text = Vec::new();
+        self.write(&mut text);
+        text
+    }
+
+    /// The one order of simplicity that shrinking follows.
+    fn rank(&self) -> (usize, u64) {
+        (self.text().len(), self.clutter())
+    }
 }
 
-/// A whole input file.
-pub(crate) fn input_of(problem: Problem, cases: &[Case]) -> Vec<u8> {
-    let mut text = problem.framing().opening(cases.len() as u64).into_bytes();
-    cases.iter().for_each(|case| case.write(&mut text));
-    text.extend_from_slice(problem.framing().closing().as_bytes());
-    text
+/// Stretches of `0..length` to try removing, by level: halves, then quarters, and so on down to
+/// single items. A level has at most `most`, with those at the two ends among them.
+pub(crate) fn stretches(length: usize, most: usize) -> Vec<Vec<Range<usize>>> {
+    let halve = |&size: &usize| (size > 1).then(|| size.div_ceil(2));
+    let level = |size: usize| {
+        let starts = (0..length - size).step_by(size * length.div_ceil(size).div_ceil(most));
+        std::iter::once(length - size).chain(starts).map(|start| start..start + size).collect()
+    };
+    std::iter::successors(Some(length), halve).skip(1).map(level).collect()
 }
 
-/// A whole answer file, from the reference solver.
-pub(crate) fn answer_of(problem: Problem, cases: &[Case]) -> Vec<u8> {
-    let mut text = Vec::new();
-    cases.iter().for_each(|case| case.write_answer(&mut text));
-    frame_answers(problem.framing(), 0, text)
-}
-
-/// Stretches of `0..length` to try removing: halves, then quarters, and so on down to `finest`.
-pub(crate) fn stretches(length: usize, finest: usize) -> impl Iterator<Item = Range<usize>> {
-    let halve = move |&size: &usize| (size > finest).then(|| size.div_ceil(2));
-    let sizes = std::iter::successors(Some(length), halve).skip(1);
-    sizes.flat_map(move |size| {
-        (0..length).step_by(size).map(move |start| start..length.min(start + size))
-    })
+/// Such as "needs 50 rows; 49 pass".
+pub(crate) fn needs_count(count: u64, noun: &str) -> String {
+    let fewer = crate::text::Count(count.saturating_sub(1));
+    format!(
+        "needs {}; {fewer} pass{}",
+        crate::text::plural(count, noun),
+        if count == 2 { "es" } else { "" }
+    )
 }
 
 /// A program's text in a message, shortened if it is long.

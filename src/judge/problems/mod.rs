@@ -1,4 +1,70 @@
 //! Each problem's cases as the judge sees them: read, explained, simplified and drawn.
 
-pub(super) mod glyphs;
-pub(super) mod words;
+mod glyphs;
+mod words;
+
+use std::sync::Arc;
+
+use super::subject::{Case, Edit, TestCase};
+use crate::generate::Overrides;
+use crate::text::Cursor;
+use crate::{Problem, Solver};
+
+/// `None` at the terminator, or at a fault.
+pub(super) fn read_case(
+    solver: &Solver,
+    problem: Problem,
+    cursor: &mut Cursor<'_>,
+) -> Option<Case> {
+    let executor = &solver.executor;
+    Some(match problem {
+        Problem::Words => Arc::new(crate::words::format::read_owned(executor, cursor).ok()?),
+        Problem::Glyphs => Arc::new(crate::glyphs::format::read_owned(executor, cursor).ok()??),
+    })
+}
+
+/// The plainest legal case of this many rows and columns of text.
+pub(super) fn plain_case(problem: Problem, rows: usize, cols: usize) -> Case {
+    match problem {
+        Problem::Words => Arc::new(words::edits::plain(rows, cols)),
+        Problem::Glyphs => Arc::new(glyphs::edits::plain(rows, 4 * cols)),
+    }
+}
+
+/// Whether the judge allows cases as large as these.
+pub(super) fn is_judge_size(problem: Problem, largest: &Overrides) -> bool {
+    let most = match problem {
+        Problem::Words => {
+            [crate::words::JUDGE_SIDE, crate::words::JUDGE_SIDE, crate::words::JUDGE_WORDS]
+        }
+        Problem::Glyphs => [crate::glyphs::JUDGE_HEIGHT, crate::glyphs::JUDGE_WIDTH, 0],
+    };
+    let ranges = [&largest.rows, &largest.cols, &largest.words];
+    ranges.into_iter().zip(most).all(|(range, most)| range.iter().all(|range| *range.end() <= most))
+}
+
+/// Gathers the edits of a case, each of which may look at what is `known` about it.
+struct Edits<'a, K> {
+    known: Arc<K>,
+    list: Vec<Edit<'a>>,
+}
+
+impl<'a, K: Send + Sync + 'a> Edits<'a, K> {
+    fn new(known: K) -> Self {
+        Self { known: Arc::new(known), list: Vec::new() }
+    }
+
+    fn add<C: TestCase + 'static>(&mut self, edit: impl Fn(&K) -> Option<C> + Sync + 'a) {
+        let known = Arc::clone(&self.known);
+        self.list.push(Box::new(move || edit(&known).map(shared)));
+    }
+}
+
+fn shared(case: impl TestCase + 'static) -> Case {
+    Arc::new(case)
+}
+
+/// How many stretches of one size to try in a case of this many cells. Large cases run slowly.
+fn stretches_per_level(cells: usize) -> usize {
+    if cells <= 50_000 { 64 } else { 4 }
+}

@@ -30,6 +30,24 @@ impl Limits {
         Self { cpu, wall, memory: None, stack: None, output: None }
     }
 
+    pub fn extended(self, time: Duration) -> Self {
+        Self { cpu: self.cpu.saturating_add(time), wall: self.wall.saturating_add(time), ..self }
+    }
+
+    /// For a quick look at a run that should take `expected`, where a wrong TLE does no harm.
+    pub fn probe(self, expected: Duration) -> Self {
+        let time = Duration::from_millis(60) + 4 * expected;
+        Self { cpu: self.cpu.min(time), wall: self.wall.min(time), ..self }
+    }
+
+    /// Unless the user has set a limit, a program may hold its input several times over, and tens
+    /// of bytes for each pixel of a case.
+    pub fn with_room_for(self, bytes: u64, cases: u64) -> Self {
+        let room =
+            bytes.saturating_mul(4).saturating_add((bytes / cases.max(1)).saturating_mul(128));
+        Self { memory: self.memory.or((room > DEFAULT_MEMORY).then_some(room)), ..self }
+    }
+
     pub fn memory(self) -> u64 {
         self.memory.unwrap_or(DEFAULT_MEMORY)
     }

@@ -1,6 +1,6 @@
 //! A glyph case as the judge sees it: read and explained.
 
-mod edits;
+pub(super) mod edits;
 mod picture;
 
 use std::collections::BTreeMap;
@@ -9,10 +9,10 @@ use crate::Solver;
 use crate::draw::{Picture, Room};
 use crate::glyphs::glyph::Tally;
 use crate::glyphs::{Bitmap, format, reference};
-use crate::judge::subject::{Edit, Subject, quote, quote_or_end};
+use crate::judge::subject::{Case, Edit, TestCase, quote, quote_or_end};
 use crate::text::Count;
 
-impl Subject for Bitmap {
+impl TestCase for Bitmap {
     fn write(&self, out: &mut Vec<u8>) {
         format::write(self, out);
     }
@@ -47,8 +47,26 @@ impl Subject for Bitmap {
         Some(format!(": expected {}, got {} ({remark})", show(right), show(letters)))
     }
 
-    fn edits(&self) -> Vec<Edit<'_>> {
-        edits::of(self)
+    fn keeps_rules(&self, solver: &Solver) -> bool {
+        crate::glyphs::rules::hold(solver.executor.level, self)
+    }
+
+    /// Black runs count most, then black pixels, and then how late they come.
+    fn clutter(&self) -> u64 {
+        let mut clutter = 0u64;
+        self.for_each_run(|row, cols| {
+            let place = (row * self.width() + cols.start).min(1 << 12);
+            clutter = clutter.saturating_add((1 << 24) + (cols.len() << 14) as u64 + place as u64);
+        });
+        clutter
+    }
+
+    fn edits<'a>(&'a self, solver: &'a Solver) -> Vec<Edit<'a>> {
+        edits::of(self, solver)
+    }
+
+    fn neighbours(&self, solver: &Solver) -> Vec<(String, Vec<Case>)> {
+        edits::neighbours(self, solver)
     }
 
     fn picture(&self, solver: &Solver, room: Room) -> Picture {

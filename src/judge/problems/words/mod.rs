@@ -1,14 +1,14 @@
 //! A word case as the judge sees it: read, explained and drawn.
 
-mod edits;
+pub(super) mod edits;
 
 use crate::Solver;
 use crate::draw::{Ink, Picture, Room};
-use crate::judge::subject::{Edit, Subject, quote, quote_or_end};
+use crate::judge::subject::{self, Edit, TestCase, quote, quote_or_end};
 use crate::text::{Count, plural};
 use crate::words::{Case, Direction, Match, reference};
 
-impl Subject for Case {
+impl TestCase for Case {
     fn write(&self, out: &mut Vec<u8>) {
         self.write(out);
     }
@@ -62,8 +62,31 @@ impl Subject for Case {
         ))
     }
 
-    fn edits(&self) -> Vec<Edit<'_>> {
-        edits::of(self)
+    fn keeps_rules(&self, solver: &Solver) -> bool {
+        let matches = solver.find_words(&self.rows(), &self.words).unwrap_or_default();
+        !matches.is_empty()
+            && matches.iter().all(Option::is_some)
+            && self.cells.iter().all(u8::is_ascii_alphabetic)
+    }
+
+    /// `a` is the plainest letter and `Z` the least plain; of two places, the earlier is plainer.
+    fn clutter(&self) -> u64 {
+        let letters = self.cells.iter().chain(self.words.iter().flatten());
+        let weight = |letter: u8| match letter {
+            b'a'..=b'z' => letter - b'a',
+            b'A'..=b'Z' => letter - b'A' + 26,
+            _ => 52,
+        };
+        let place = |at: u64| (1 << 20) + at.min(1 << 10);
+        (0..).zip(letters).map(|(at, &letter)| u64::from(weight(letter)) * place(at)).sum()
+    }
+
+    fn edits<'a>(&'a self, solver: &'a Solver) -> Vec<Edit<'a>> {
+        edits::of(self, solver)
+    }
+
+    fn neighbours(&self, solver: &Solver) -> Vec<(String, Vec<subject::Case>)> {
+        edits::neighbours(self, solver)
     }
 
     fn picture(&self, solver: &Solver, room: Room) -> Picture {

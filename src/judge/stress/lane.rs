@@ -1,0 +1,251 @@
+//! A lane is one endless series of files from one profile, with its own way of growing them.
+
+use std::num::NonZero;
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::generate::{Generator, Overrides, Profile};
+use crate::judge::trial::Size;
+
+/// The most that a lane's first file holds. Nothing is known yet of how slow its cases are.
+const FIRST_FILE: Size = Size { cases: 8, bytes: 12 << 10 };
+/// A profile's cases are sized by this many of them, or by a whole period if that is longer.
+const SIZED_CASES: u64 = 32;
+/// Each shard and lane has its own stretch of the seed's sequence, of this many periods.
+const PERIODS_PER_LANE: u64 = 1 << 32;
+
+#[derive(Clone, PartialEq, Eq)]
+pub(super) enum Growth {
+    /// Each file is several times the last, up to the cap.
+    Steady,
+    /// Numbers of cases at and on both sides of each power of two, again and again.
+    Cases,
+    /// The same for sizes in bytes.
+    Bytes,
+    /// The same for sides, from the judge's up to this shape.
+    Sides(Overrides),
+}
+
+pub(super) struct Lane {
+    pub profile: &'static Profile,
+    pub growth: Growth,
+    pub cap: Size,
+    /// Its share of the time, and the time that it has had.
+    pub weight: f64,
+    pub spent: f64,
+    /// The largest file handed out, and how many cases have passed.
+    pub largest: Size,
+    pub passed: u64,
+    /// The largest side that has passed, in a lane that grows sides.
+    pub side: usize,
+    /// The runs with the most cases and the most bytes.
+    pub samples: Option<[Sample; 2]>,
+    seed: u64,
+    generator: Arc<Generator>,
+    next_case: u64,
+    step: u32,
+    /// The sizes of the first cases, which stand for those of later periods.
+    sizes: Vec<u64>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Sample {
+    pub size: Size,
+    /// By the clock, with making and checking the file.
+    pub seconds: f64,
+    /// What the program itself took.
+    pub cost: f64,
+}
+
+/// A file to make.
+pub(super) struct Order {
+    pub generator: Arc<Generator>,
+    pub cases: Range<u64>,
+    /// An estimate, unless the lane's growth is [`Growth::Bytes`].
+    pub size: Size,
+    pub side: usize,
+}
+
+impl Lane {
+    /// Lanes with different `streams` draw different cases.
+    pub fn new(
+        profile: &'static Profile,
+        generator: Arc<Generator>,
+        seed: u64,
+        stream: u64,
+    ) -> Self {
+        let length = SIZED_CASES.next_multiple_of(generator.period());
+        let periods = stream.wrapping_mul(PERIODS_PER_LANE) % ((1 << 62) / length);
+        Self {
+            profile,
+            growth: Growth::Steady,
+            cap: Size { cases: u64::MAX, bytes: u64::MAX },
+            weight: 1.0,
+            spent: 0.0,
+            largest: Size::default(),
+            passed: 0,
+            side: 0,
+            samples: None,
+            seed,
+            generator,
+            next_case: periods * length,
+            step: 0,
+            sizes: Vec::new(),
+        }
+    }
+
+    pub fn with(self, growth: Growth, weight: f64, cap: Size) -> Self {
+        Self { growth, weight, cap, ..self }
+    }
+
+    pub fn period(&self) -> u64 {
+        self.generator.period()
+    }
+
+    /// The side at which a lane that grows sides has its whole shape.
+    pub fn full_side(&self) -> usize {
+        let Growth::Sides(shape) = &self.growth else { return 0 };
+        let ranges = [&shape.rows, &shape.cols, &shape.words, &shape.word_length];
+        ranges.into_iter().flatten().map(|range| *range.end()).max().unwrap_or(0)
+    }
+
+    /// The next file, at most `factor` times the largest so far and within `allowed`; `None` if not
+    /// even the least would be.
+    pub fn order(&mut self, factor: u64, allowed: Size) -> Result<Option<Order>> {
+        let grown = Size {
+            cases: self.largest.cases.saturating_mul(factor).max(FIRST_FILE.cases),
+            bytes: self.largest.bytes.saturating_mul(factor).max(FIRST_FILE.bytes),
+        };
+        let most = allowed.min(self.cap);
+        let order = match self.growth.clone() {
+            Growth::Steady => self.take(grown.min(most), allowed.bytes)?,
+            Growth::Cases => match self.next_edge(1, most.cases) {
+                Some(cases) => {
+                    let order = self.take(Size { cases, ..most }, allowed.bytes)?;
+                    self.step *= u32::from(order.as_ref().is_some_and(|it| it.size.cases == cases));
+                    order
+                }
+                None => None,
+            },
+            Growth::Bytes => match self.next_edge(8, most.bytes) {
+                Some(bytes) => {
+                    let order = self.take(Size { bytes, ..most }, u64::MAX)?;
+                    order.map(|order| Order { size: Size { bytes, ..order.size }, ..order })
+                }
+                None => None,
+            },
+            Growth::Sides(shape) => self.next_shape(&shape, grown.min(most), allowed)?,
+        };
+        order.iter().for_each(|order| self.largest = self.largest.max(order.size));
+        Ok(order)
+    }
+
+    /// The next of 2^k - 1, 2^k + 1 and 2^k from `least_power` on, starting over past `most`.
+    fn next_edge(&mut self, least_power: u32, most: u64) -> Option<u64> {
+        let edge = |step: u32| {
+            let power = 1u64.checked_shl(least_power + step / 3)?;
+            Some([power - 1, power + 1, power][step as usize % 3]).filter(|&edge| edge <= most)
+        };
+        self.step = if edge(self.step).is_some() { self.step + 1 } else { 1 };
+        edge(self.step - 1)
+    }
+
+    /// As many of the next cases as fit in `most`, or one that fits in `most_for_one`.
+    fn take(&mut self, most: Size, most_for_one: u64) -> Result<Option<Order>> {
+        let (length, mut size) = (SIZED_CASES.next_multiple_of(self.period()), Size::default());
+        while size.cases < most.cases {
+            let index = ((self.next_case + size.cases) % length) as usize;
+            while self.sizes.len() <= index {
+                let (case, mut text) = (self.sizes.len() as u64, Vec::new());
+                self.generator.write(case..case + 1, &mut text, None)?;
+                let framing = self.profile.problem().framing();
+                self.sizes
+                    .push((text.len() - framing.opening(1).len() - framing.closing().len()) as u64);
+            }
+            let bytes = size.bytes + self.sizes[index];
+            if bytes > if size.cases == 0 { most_for_one } else { most.bytes } {
+                break;
+            }
+            size = Size { cases: size.cases + 1, bytes };
+        }
+        Ok(self.advance(Arc::clone(&self.generator), size, 0))
+    }
+
+    fn advance(&mut self, generator: Arc<Generator>, size: Size, side: usize) -> Option<Order> {
+        let cases = self.next_case..self.next_case + size.cases;
+        self.next_case = cases.end;
+        (size.cases > 0).then_some(Order { generator, cases, size, side })
+    }
+
+    /// Each lap doubles the side until it is the shape's or too slow. Laps take turns at sides just
+    /// above, at and just below the powers of two. The whole shape comes in ever larger files.
+    fn next_shape(
+        &mut self,
+        shape: &Overrides,
+        grown: Size,
+        allowed: Size,
+    ) -> Result<Option<Order>> {
+        const FIRST_POWER: u32 = 6;
+        const STEPS_PER_LAP: u32 = 32;
+        /// A prime, so that a lap's few cases are of different kinds.
+        const STRIDE: u64 = 7919;
+        let (lap, step) = (self.step / STEPS_PER_LAP, self.step % STEPS_PER_LAP);
+        let side = ((1 << (FIRST_POWER + step)) + 1 - lap as usize % 3).min(self.full_side());
+        let is_full = side == self.full_side();
+        let clip = |range: &Option<RangeInclusive<usize>>| match range {
+            Some(range) if !is_full || lap == 0 => {
+                Some(side.min(*range.end())..=side.min(*range.end()))
+            }
+            _ => range.clone(),
+        };
+        let word_length =
+            shape.word_length.as_ref().map(|it| side.min(*it.start())..=side.min(*it.end()));
+        let clipped = Overrides {
+            rows: clip(&shape.rows),
+            cols: clip(&shape.cols),
+            words: clip(&shape.words),
+            word_length,
+            ..*shape
+        };
+        let generator = Generator::new(self.profile, self.seed, &clipped).ok();
+        let bytes = generator.as_ref().map_or(0, |generator| {
+            let largest = generator.largest();
+            let lines = |count: &Option<RangeInclusive<usize>>,
+                         length: &Option<RangeInclusive<usize>>| {
+                count
+                    .iter()
+                    .zip(length)
+                    .map(|(count, length)| *count.end() as u64 * (*length.end() as u64 + 1))
+                    .sum::<u64>()
+            };
+            lines(&largest.rows, &largest.cols) + lines(&largest.words, &largest.word_length)
+        });
+        let is_affordable = bytes <= allowed.bytes && allowed.cases > 0;
+        self.step =
+            if is_full || !is_affordable { (lap + 1) * STEPS_PER_LAP } else { self.step + 1 };
+        let Some(generator) = generator.filter(|_| is_affordable) else {
+            return if step == 0 && (is_full || !is_affordable) {
+                Ok(None)
+            } else {
+                self.next_shape(shape, grown, allowed)
+            };
+        };
+        let cases =
+            if is_full && lap > 0 { (grown.bytes / bytes).clamp(1, grown.cases.max(1)) } else { 1 };
+        self.next_case += STRIDE - 1;
+        let generator = Arc::new(generator.threads(NonZero::new(1)));
+        Ok(self.advance(generator, Size { cases, bytes: cases * bytes }, side))
+    }
+}
+
+impl Size {
+    pub(super) fn min(self, other: Self) -> Self {
+        Self { cases: self.cases.min(other.cases), bytes: self.bytes.min(other.bytes) }
+    }
+
+    pub(super) fn max(self, other: Self) -> Self {
+        Self { cases: self.cases.max(other.cases), bytes: self.bytes.max(other.bytes) }
+    }
+}

@@ -1,0 +1,186 @@
+//! Feeds a program generated files until it fails.
+//!
+//! A `plan` sets up `lane`s, which make files that grow in different ways, and the `schedule` takes
+//! them in turn. A seed always gives each lane the same cases. Timing decides only how far a lane
+//! gets, and where its cases are cut into files.
+
+mod lane;
+mod plan;
+mod record;
+mod schedule;
+
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use anyhow::Result;
+
+pub(crate) use self::plan::Plan;
+pub(crate) use self::record::{Counterexample, Coverage, Entry, Record};
+use self::schedule::{OPENING_ROUNDS, Round, Schedule};
+use super::case_list::CaseList;
+use super::interrupt::{self, Interrupted};
+use super::trial::{Finding, Outcome, Size, Trial, on_threads};
+use crate::Input;
+use crate::text::plural;
+
+/// How the search for a failure ended.
+#[derive(Default)]
+pub(crate) struct Searched<'a> {
+    pub failure: Option<(Origin, Box<Finding<'a>>)>,
+    pub passed: Coverage,
+    pub notes: Vec<String>,
+    pub is_interrupted: bool,
+}
+
+/// Where a failing input came from.
+pub(crate) enum Origin {
+    Saved(PathBuf),
+    Round { number: u64, profile: &'static str },
+}
+
+/// Replays the `saved` inputs and then follows the plan. It tells `progress` each file that passes.
+pub(crate) fn find_failure<'a>(
+    trial: &Trial<'a>,
+    plan: &Plan,
+    saved: &[PathBuf],
+    progress: &(dyn Fn(Size) + Sync),
+) -> Result<Searched<'a>> {
+    let mut searched = Searched::default();
+    let ended = replay(trial, plan, saved, &mut searched).and_then(|()| match searched.failure {
+        Some(_) => Ok(()),
+        None => follow(trial, plan, progress, &mut searched),
+    });
+    match ended {
+        Err(fault) if fault.is::<Interrupted>() => searched.is_interrupted = true,
+        ended => ended?,
+    }
+    if let reruns @ 1.. = trial.reruns.load(Relaxed) {
+        searched.notes.push(format!(
+            "{} stopped as too slow, and passed with more time",
+            plural(reruns, "run")
+        ));
+    }
+    Ok(searched)
+}
+
+fn replay<'a>(
+    trial: &Trial<'a>,
+    plan: &Plan,
+    saved: &[PathBuf],
+    searched: &mut Searched<'a>,
+) -> Result<()> {
+    let mut passed = 0;
+    for path in saved {
+        let cases = CaseList::read(trial.referee.solver, Input::open(path)?)?;
+        if cases.problem != plan.problem {
+            searched.notes.push(format!(
+                "skipped {}, an input of {}",
+                path.display(),
+                cases.problem
+            ));
+        } else if let Err(finding) = trial.judge_growing(&cases)? {
+            searched.failure = Some((Origin::Saved(path.clone()), finding));
+            return Ok(());
+        } else {
+            passed += 1;
+        }
+    }
+    searched.notes.extend(
+        (passed > 0).then(|| format!("replayed and passed {}", plural(passed, "saved input"))),
+    );
+    Ok(())
+}
+
+fn follow<'a>(
+    trial: &Trial<'a>,
+    plan: &Plan,
+    progress: &(dyn Fn(Size) + Sync),
+    searched: &mut Searched<'a>,
+) -> Result<()> {
+    let (schedule, failures, must_stop) =
+        (Mutex::new(Schedule::new(plan)?), Mutex::new(Vec::new()), AtomicBool::new(false));
+    let lock = || schedule.lock().expect("no worker panics");
+    let work = |most_rounds: u64| -> Result<()> {
+        while !must_stop.load(Relaxed) {
+            let next = Some(lock()).filter(|it| it.rounds() < most_rounds).map(|mut it| it.next());
+            let Some(round) = next.transpose()?.flatten() else { break };
+            match play(trial, &round)? {
+                (size, Ok(run)) => {
+                    lock().finish(&round, size, &run);
+                    progress(size);
+                }
+                (_, Err(finding)) => {
+                    must_stop.store(true, Relaxed);
+                    failures.lock().expect("no worker panics").push((round, finding));
+                }
+            }
+        }
+        Ok(())
+    };
+    let threads = trial.referee.solver.executor.threads();
+    let ended = [OPENING_ROUNDS, u64::MAX].into_iter().try_for_each(|most_rounds| {
+        let threads = threads.min(most_rounds.try_into().unwrap_or(usize::MAX));
+        on_threads(threads, || work(most_rounds).inspect_err(|_| must_stop.store(true, Relaxed)))
+    });
+    let first = failures
+        .into_inner()
+        .expect("no worker panics")
+        .into_iter()
+        .min_by_key(|(round, _)| round.number);
+    searched.failure = first.map(|(Round { number, profile, .. }, finding)| {
+        (Origin::Round { number, profile }, finding)
+    });
+    searched.passed = lock().coverage();
+    let unreached = lock().unreached();
+    if searched.failure.is_none() && !unreached.is_empty() {
+        searched.notes.push(format!("not reached: {}", unreached.join("; ")));
+    }
+    ended
+}
+
+fn play<'a>(trial: &Trial<'a>, round: &Round) -> Result<(Size, Outcome<'a>)> {
+    let order = &round.order;
+    let generate = |mut file: &File| -> Result<Size> {
+        let written = order.generator.write(order.cases.clone(), Interruptible(file), None);
+        interrupt::check()?;
+        written?;
+        Ok(Size { cases: order.size.cases, bytes: file.stream_position()? })
+    };
+    if !round.is_exact {
+        let mut size = Size::default();
+        let outcome = trial.judge_file(|file| {
+            generate(file).inspect(|made| size = *made).map(|size| (size, round.expected))
+        })?;
+        return Ok((size, outcome));
+    }
+    let read = |path: &Path| CaseList::read(trial.referee.solver, Input::open(path)?);
+    let mut cases = trial
+        .referee
+        .with_runner(|runner| read(&runner.stage("input", |file| generate(&file).map(drop))?))?;
+    // The sizes of the cases were only estimates, so some may have to make way for the padding.
+    let cases = loop {
+        match cases.padded(order.size.bytes) {
+            Some(padded) => break padded,
+            None if cases.len() == 0 => anyhow::bail!("no file has {} bytes", order.size.bytes),
+            None => cases = cases.slice(0..cases.len() - cases.len().div_ceil(32))?,
+        }
+    };
+    Ok((cases.size(), trial.judge(&cases, round.expected)?))
+}
+
+/// Lets an interruption end the writing of a huge file.
+struct Interruptible<'a>(&'a File);
+
+impl Write for Interruptible<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        interrupt::check().map_err(io::Error::other)?;
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,197 @@
+//! One program under test, on files that hold many cases while its time limit is for one.
+//!
+//! A file gets the limit plus many times what it is expected to take. A run that uses all that is
+//! only a suspect, since the expectation may be wrong. Its halves are then timed, and it earns TLE
+//! if it took many times what they take together. So a slow program passes, and a hang never does.
+
+use std::fs::File;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::case_list::CaseList;
+use super::process::{Limits, Program, Run, Runner};
+use super::referee::Referee;
+use super::{Failure, Verdict};
+use crate::Input;
+
+/// A file may take this many times what it is expected to, before its halves are timed.
+const EXPECTED_FACTOR: u32 = 20;
+/// A file may take this many times what its halves do. A cubic program needs four.
+const HALVES_FACTOR: u32 = 8;
+/// A case past the judge's sizes gets the time limit again for each this many bytes.
+const BYTES_PER_LIMIT: u64 = 100_000;
+
+pub(crate) struct Trial<'a> {
+    pub referee: &'a Referee<'a>,
+    pub program: &'a Program,
+    pub limits: Limits,
+    /// Runs that were stopped as suspects, and passed when they had more time.
+    pub reruns: AtomicU64,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Size {
+    pub cases: u64,
+    pub bytes: u64,
+}
+
+/// An input that the program failed on.
+#[derive(Clone)]
+pub(crate) struct Finding<'a> {
+    pub cases: CaseList<'a>,
+    pub failure: Failure,
+    /// The whole of its standard error.
+    pub errors: Option<Arc<File>>,
+    /// The limits that it failed under, which are fair to any part of the input too.
+    pub limits: Limits,
+    /// About how long the run took or, if it was stopped, should have taken.
+    pub time: Duration,
+}
+
+/// The run if it passed.
+pub(crate) type Outcome<'a> = Result<Run, Box<Finding<'a>>>;
+
+impl CaseList<'_> {
+    pub fn size(&self) -> Size {
+        Size { cases: self.len(), bytes: self.bytes() }
+    }
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(referee: &'a Referee<'a>, program: &'a Program, limits: Limits) -> Self {
+        Self { referee, program, limits, reruns: 0.into() }
+    }
+
+    /// One run under exactly these limits.
+    pub fn run(&self, cases: &CaseList<'a>, limits: Limits) -> Result<Outcome<'a>> {
+        self.referee.with_runner(|runner| {
+            let input = runner.stage("input", |file| cases.write(file))?;
+            self.run_staged(runner, &input, limits, || Ok(cases.clone()))
+        })
+    }
+
+    /// The true verdict on cases that should take about `expected`.
+    pub fn judge(&self, cases: &CaseList<'a>, expected: Duration) -> Result<Outcome<'a>> {
+        self.settle(self.run(cases, self.limits_for(cases.size(), expected))?, expected)
+    }
+
+    /// [`Self::judge`] for a file that `write` makes and gives the size of. Its cases are read back
+    /// only if it fails.
+    pub fn judge_file(
+        &self,
+        write: impl FnOnce(&File) -> Result<(Size, Duration)>,
+    ) -> Result<Outcome<'a>> {
+        let mut told = Default::default();
+        let outcome = self.referee.with_runner(|runner| {
+            let input = runner.stage("input", |file| write(&file).map(|size| told = size))?;
+            let read = || CaseList::read(self.referee.solver, Input::open(&input)?);
+            self.run_staged(runner, &input, self.limits_for(told.0, told.1), read)
+        })?;
+        self.settle(outcome, told.1)
+    }
+
+    /// Judges ever longer starts of the cases, and at last all. That measures the program's speed,
+    /// and finds an early failure in a huge file at once.
+    pub fn judge_growing(&self, cases: &CaseList<'a>) -> Result<Outcome<'a>> {
+        const GROWTH: u32 = 8;
+        let (mut count, mut expected) = (1u64, Duration::ZERO);
+        loop {
+            match self.judge(&cases.slice(0..count)?, expected)? {
+                Ok(run) if count < cases.len() => expected = run.cost() * GROWTH,
+                outcome => return Ok(outcome),
+            }
+            count = count.saturating_mul(GROWTH.into());
+        }
+    }
+
+    fn run_staged(
+        &self,
+        runner: &mut Runner,
+        input: &Path,
+        limits: Limits,
+        cases: impl FnOnce() -> Result<CaseList<'a>>,
+    ) -> Result<Outcome<'a>> {
+        let mut run = self.referee.judge_trusted(runner, self.program, (input, None), limits)?;
+        let outcome = match run.failure.take() {
+            None => Ok(run),
+            Some(failure) => {
+                let (errors, time) = (runner.errors().map(Arc::new), run.cost());
+                Err(Box::new(Finding { cases: cases()?, failure, errors, limits, time }))
+            }
+        };
+        // An idle runner would otherwise hold on to a file of gigabytes.
+        std::fs::remove_file(input)?;
+        Ok(outcome)
+    }
+
+    fn limits_for(&self, size: Size, expected: Duration) -> Limits {
+        let shares = size.bytes / size.cases.max(1) / BYTES_PER_LIMIT;
+        let for_size = self.limits.cpu.saturating_mul(shares.try_into().unwrap_or(u32::MAX));
+        let is_one_legal_case = size.cases <= 1 && shares == 0;
+        let for_speed = if is_one_legal_case { Duration::ZERO } else { expected * EXPECTED_FACTOR };
+        self.limits
+            .extended(for_size.saturating_add(for_speed))
+            .with_room_for(size.bytes, size.cases)
+    }
+
+    /// Decides whether a run that was stopped for its time has earned TLE.
+    fn settle(&self, outcome: Outcome<'a>, expected: Duration) -> Result<Outcome<'a>> {
+        let mut suspect = match outcome {
+            Err(finding) if finding.failure.verdict == Verdict::TimeLimit => finding,
+            settled => return Ok(settled),
+        };
+        let (cases, taken) = (suspect.cases.clone(), suspect.time);
+        if cases.len() <= 1 {
+            suspect.time = expected;
+            return Ok(Err(suspect));
+        }
+        let mut halves = Duration::ZERO;
+        for half in [0..cases.len() / 2, cases.len() / 2..cases.len()] {
+            let (half, expected) = (cases.slice(half)?, expected / 2);
+            // Each step toward a case that hangs would cost a whole limit, so a short one comes first.
+            let limits = self.limits_for(half.size(), expected);
+            let limits = if half.len() > 1 { limits.probe(expected) } else { limits };
+            match self.settle(self.run(&half, limits)?, expected)? {
+                Ok(run) => halves += run.cost(),
+                failed => return Ok(failed),
+            }
+        }
+        let had_the_limit =
+            suspect.limits.cpu >= self.limits.cpu && suspect.limits.wall >= self.limits.wall;
+        let mut usual = halves;
+        if !(had_the_limit && taken > usual * HALVES_FACTOR) {
+            let limits =
+                self.limits_for(cases.size(), Duration::ZERO).extended(halves * HALVES_FACTOR);
+            match self.run(&cases, limits)? {
+                // The same file was quick this time, so the first run hung.
+                Ok(run) if had_the_limit && taken > run.cost() * HALVES_FACTOR => {
+                    usual = run.cost()
+                }
+                Ok(run) => {
+                    self.reruns.fetch_add(had_the_limit.into(), Relaxed);
+                    return Ok(Ok(run));
+                }
+                Err(finding) => suspect = finding,
+            }
+        }
+        Ok(Err(Box::new(Finding { time: usual, ..*suspect })))
+    }
+}
+
+/// Runs `work` on this many threads, and returns the first error. They wait for programs and call
+/// the solver, so they are not the solver's own.
+pub(super) fn on_threads(threads: usize, work: impl Fn() -> Result<()> + Sync) -> Result<()> {
+    std::thread::scope(|scope| {
+        let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, &work).ok();
+        let others = Vec::from_iter((1..threads).filter_map(spawn));
+        let own = work();
+        others
+            .into_iter()
+            .map(|other| other.join().expect("a worker panicked"))
+            .fold(own, Result::and)
+    })
+}
