@@ -5,8 +5,8 @@ mod common;
 use std::num::NonZero;
 
 use common::{at_every_level, generated, solve};
-use glyphmill::generate::{Generator, Overrides, Profile};
-use glyphmill::{Input, Solver};
+use glyphmill::generate::{Answers, Generator, Overrides, Profile};
+use glyphmill::{Input, Problem, Solver};
 use sha2::{Digest, Sha256};
 
 /// Users keep seeds instead of files. These digests must never change; add a profile instead.
@@ -105,6 +105,69 @@ fn extreme_profiles_keep_the_rules_and_the_ranges_they_are_given() {
                     assert!(range.iter().all(|range| range.contains(&side.parse().unwrap())));
                 }
             }
+        }
+    }
+}
+
+#[test]
+fn extreme_words_keep_the_numbers_lengths_and_letters_they_are_given() {
+    let profile = Profile::named("words-extreme").unwrap();
+    for (words, length, alphabet) in [(1..=1, 1..=1, 1), (20..=20, 4..=7, 2), (2..=5, 12..=12, 9)] {
+        let mut overrides = Overrides::default();
+        (overrides.rows, overrides.cols) = (Some(1..=12), Some(1..=9));
+        (overrides.words, overrides.word_length) = (Some(words.clone()), Some(length.clone()));
+        overrides.alphabet = Some(alphabet);
+        let period = Generator::new(profile, 1, &overrides).unwrap().period();
+        let text = file(profile, &overrides, 0..period, 1);
+        Solver::default().validate(Input::bytes(&text)).unwrap();
+        assert!(text.iter().all(|byte| usize::from(byte.to_ascii_lowercase()) < 97 + alphabet));
+        for case in str::from_utf8(&text).unwrap().split("\n\n").skip(1) {
+            let asked = Vec::from_iter(case.lines().rev().take_while(|line| *line >= "A"));
+            assert!(words.contains(&asked.len()), "{case}");
+            assert!(asked.iter().all(|word| length.contains(&word.len())), "{case}");
+        }
+    }
+}
+
+#[test]
+fn extreme_glyphs_reach_the_most_that_fit() {
+    let profile = Profile::named("glyphs-extreme").unwrap();
+    let period = Generator::new(profile, 1, &Overrides::default()).unwrap().period();
+    let (_, answers) = generated(profile.name, 1, period, |_| ());
+    let most = |letter| answers.lines().map(|line| line.matches(letter).count()).max().unwrap();
+    // With its white margin a bar takes 6 of 201 x 201 pixels, so no more than 6,733 fit.
+    assert_eq!(['W', 'A', 'K', 'J', 'S', 'D'].map(most), [6733, 2500, 1666, 1250, 1089, 832]);
+}
+
+#[test]
+fn audited_answers_equal_the_reference() {
+    for profile in Profile::ALL {
+        let mut overrides = Overrides::default();
+        (overrides.rows, overrides.cols) = (Some(1..=80), Some(1..=70));
+        overrides.words = Some(0..=25).filter(|_| profile.problem() == Problem::Words);
+        let [audited, reference] = [Answers::Audited, Answers::Reference].map(|source| {
+            let generator = Generator::new(profile, 3, &overrides).unwrap().answers(source);
+            let (mut text, mut answers) = (Vec::new(), Vec::new());
+            generator.write(100..700, &mut text, Some(&mut answers)).unwrap();
+            (text, answers)
+        });
+        assert!(audited == reference, "{}", profile.name);
+    }
+}
+
+#[test]
+fn a_size_is_met_however_widely_cases_vary() {
+    const SIZE: u64 = 12_000_000;
+    for (name, side) in
+        [("words-max", 900), ("glyphs-tiny", 900), ("words-extreme", 50), ("glyphs-extreme", 50)]
+    {
+        let (profile, mut overrides) = (Profile::named(name).unwrap(), Overrides::default());
+        (overrides.rows, overrides.cols) = (Some(1..=side), Some(1..=side));
+        for first in [0, 500, 1000, 77_777] {
+            let cases =
+                Generator::new(profile, 42, &overrides).unwrap().cases_for_size_from(first, SIZE);
+            let size = file(profile, &overrides, first..first + cases, 2).len() as u64;
+            assert!(size.abs_diff(SIZE) <= SIZE / 20, "{name} from {first}: {size}");
         }
     }
 }

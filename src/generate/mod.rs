@@ -1,25 +1,29 @@
-//! Inputs of any size, with answers that never come from the fast solver.
+//! Inputs of any size, with their answers.
 //!
 //! The bytes that a profile and a seed give are a stored format: `tests/generate.rs` pins them.
 //! Add a profile instead of changing one.
 
 mod extreme;
 mod glyphs;
+mod job;
 mod profiles;
 mod random;
+mod recipe;
+mod size;
 mod words;
 
 use std::io::{self, Write};
 use std::num::NonZero;
 use std::ops::{Range, RangeInclusive};
 
+use job::{Jobs, Solve, Workspace};
 pub use profiles::Profile;
 pub(crate) use random::Random;
+use recipe::{Dimensions, Recipe, require_within};
 
-use crate::glyphs::Bitmap;
 use crate::parallel::{Executor, Pool};
-use crate::text::{Count, MAX_SIDE};
-use crate::{Error, Problem, batch};
+use crate::text::MAX_SIDE;
+use crate::{Error, Input, Options, Problem, Solver};
 
 const BYTES_PER_JOB: u64 = 2 << 20;
 /// Larger cases are made one at a time, to bound memory.
@@ -41,47 +45,15 @@ pub struct Overrides {
     pub alphabet: Option<usize>,
 }
 
-/// How to make one case. A profile takes its recipes in turn.
-#[derive(Clone)]
-enum Recipe {
-    Words(words::Recipe),
-    Glyphs(glyphs::Recipe),
-    ExtremeWords(words::extreme::Variant),
-    ExtremeGlyphs(glyphs::extreme::Variant),
-}
-
-impl Recipe {
-    fn largest(&self) -> Largest {
-        match self {
-            Self::Words(recipe) => recipe.largest(),
-            Self::Glyphs(recipe) => recipe.largest(),
-            Self::ExtremeWords(variant) => variant.largest(),
-            Self::ExtremeGlyphs(variant) => variant.largest(),
-        }
-    }
-}
-
-/// The most of each thing that a case may have. An image has no words.
-#[derive(Clone, Copy, Default)]
-struct Largest {
-    size: (usize, usize),
-    words: usize,
-    length: usize,
-}
-
-impl Largest {
-    fn max(self, other: Self) -> Self {
-        Self {
-            size: (self.size.0.max(other.size.0), self.size.1.max(other.size.1)),
-            words: self.words.max(other.words),
-            length: self.length.max(other.length),
-        }
-    }
-
-    fn bytes(self) -> u64 {
-        let lines = |count: usize, length: usize| count as u64 * (length as u64 + 1);
-        lines(self.size.0, self.size.1) + lines(self.words, self.length) + 32
-    }
+/// Where a generator's answers come from. The bytes are the same either way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Answers {
+    /// Nothing comes from the tuned solver, so these can test it.
+    #[default]
+    Reference,
+    /// The tuned solver's, checked against what the generator knows and in part against the
+    /// reference. Up to hundreds of times as fast. A disagreement is [`Error::Audit`].
+    Audited,
 }
 
 /// Makes the cases of one profile and seed. Case `i` depends on nothing else.
@@ -91,6 +63,9 @@ pub struct Generator {
     recipes: Vec<Recipe>,
     /// No case is larger.
     most_bytes: u64,
+    is_extreme: bool,
+    has_overrides: bool,
+    answers: Answers,
     threads: Option<NonZero<usize>>,
 }
 
@@ -100,7 +75,11 @@ impl Generator {
         require_within("rows", &overrides.rows, 1..=MAX_SIDE).map_err(Error::Request)?;
         require_within("columns", &overrides.cols, 1..=MAX_SIDE).map_err(Error::Request)?;
         let recipes = profile.recipes(overrides).map_err(Error::Request)?;
-        Ok(Self::of(profile, seed, recipes.into_iter().map(|(_, recipe)| recipe).collect()))
+        let recipes = recipes.into_iter().map(|(_, recipe)| recipe).collect();
+        Ok(Self {
+            has_overrides: *overrides != Overrides::default(),
+            ..Self::of(profile, seed, recipes)
+        })
     }
 
     /// A generator for each kind of case in a profile, with a name that says what it probes.
@@ -114,7 +93,16 @@ impl Generator {
 
     fn of(profile: &Profile, seed: u64, recipes: Vec<Recipe>) -> Self {
         let most_bytes = recipes.iter().map(|recipe| recipe.largest().bytes()).max().unwrap_or(1);
-        Self { problem: profile.problem(), seed, recipes, most_bytes, threads: None }
+        Self {
+            problem: profile.problem(),
+            seed,
+            recipes,
+            most_bytes,
+            is_extreme: profile.is_extreme(),
+            has_overrides: false,
+            answers: Answers::default(),
+            threads: None,
+        }
     }
 
     /// How many cases in a row go once through every kind of case, and every variant that an
@@ -127,7 +115,7 @@ impl Generator {
     /// of one value.
     pub fn largest(&self) -> Overrides {
         let largest =
-            self.recipes.iter().map(Recipe::largest).fold(Largest::default(), Largest::max);
+            self.recipes.iter().map(Recipe::largest).fold(Dimensions::default(), Dimensions::max);
         let only = |most| Some(most..=most);
         let for_words = |most| only(most).filter(|_| self.problem == Problem::Words);
         Overrides {
@@ -145,82 +133,77 @@ impl Generator {
         Self { threads, ..self }
     }
 
-    /// How many cases make a file of about `size` bytes, going by the first few; at least one.
-    pub fn cases_for_size(&self, size: u64) -> u64 {
-        let (mut cases, mut bytes, mut text) = (0u64, 0, Vec::new());
-        while cases == 0 || bytes < size.min(4 << 20) {
-            text.clear();
-            self.write_case(cases, &mut text, None);
-            (cases, bytes) = (cases + 1, bytes + text.len() as u64);
-        }
-        let estimate =
-            (u128::from(size) * u128::from(cases) + u128::from(bytes / 2)) / u128::from(bytes);
-        (estimate as u64).max(1)
+    /// Sets where answers come from; by default the reference.
+    #[must_use]
+    pub fn answers(self, answers: Answers) -> Self {
+        Self { answers, ..self }
     }
 
     /// Writes a whole file of the given cases, counted from 0, and on request its answers.
     pub fn write(
         &self,
         cases: Range<u64>,
-        mut input: impl Write,
-        mut answers: Option<&mut dyn Write>,
+        input: impl Write,
+        answers: Option<&mut dyn Write>,
     ) -> Result<(), Error> {
-        let framing = self.problem.framing();
-        let most_bytes = self.most_bytes;
-        let executor = Executor::new(
-            if most_bytes > LARGEST_PARALLEL_CASE { NonZero::new(1) } else { self.threads },
-            None,
-        )?;
-        let (per_job, with_answers) = ((BYTES_PER_JOB / most_bytes).max(1), answers.is_some());
-        let buffers = Pool::<Vec<u8>>::default();
-        let make = |first: u64| {
-            let (mut text, mut answer) = (buffers.take(), Vec::new());
-            text.clear();
-            for case in first..cases.end.min(first.saturating_add(per_job)) {
-                self.write_case(case, &mut text, with_answers.then_some(&mut answer));
-            }
-            (text, batch::frame_answers(framing, first - cases.start, answer))
+        // Threads make cases side by side, or else share the solving of one giant case.
+        let is_giant = self.most_bytes > LARGEST_PARALLEL_CASE;
+        let (makers, solvers) = if is_giant {
+            (NonZero::new(1), self.threads)
+        } else {
+            (self.threads, NonZero::new(1))
         };
-        let mut pending = framing.opening(cases.end.saturating_sub(cases.start)).into_bytes();
-        let written =
-            executor.stream(cases.clone().step_by(per_job as usize), make, |(text, answer)| {
-                write_blocks(&mut input, &mut pending, &text)?;
-                buffers.give(text);
-                answers.as_mut().map_or(Ok(()), |answers| answers.write_all(&answer))
-            });
-        let written = written.and_then(|()| {
-            pending.extend_from_slice(framing.closing().as_bytes());
-            input.write_all(&pending)?;
-            answers.map_or(Ok(()), Write::flush).and(input.flush())
-        });
-        written.map_err(Error::Write)
+        let options =
+            Options { problem: Some(self.problem), threads: solvers, ..Options::default() };
+        let (executor, solver) = (Executor::new(makers, None)?, Solver::new(options)?);
+        let solve =
+            |text: &[u8], out: &mut Vec<u8>| solver.solve(Input::bytes(text), out).map(drop);
+        self.write_with(&executor, &solve, cases, &mut { input }, answers)
     }
 
-    fn write_case(&self, case: u64, text: &mut Vec<u8>, answer: Option<&mut Vec<u8>>) {
-        let random = &mut Random::new(self.seed, case);
-        let (mut puzzle, mut bitmap) = (words::Puzzle::default(), Bitmap::default());
-        let tally = match &self.recipes[(case % self.period()) as usize] {
-            Recipe::Words(recipe) => {
-                recipe.make(random, &mut puzzle);
-                return puzzle.write(random, text, answer);
-            }
-            Recipe::ExtremeWords(variant) => {
-                variant.make(random, &mut puzzle);
-                return puzzle.write(random, text, answer);
-            }
-            Recipe::Glyphs(recipe) => recipe.make(random, &mut bitmap),
-            Recipe::ExtremeGlyphs(variant) => variant.make(random, &mut bitmap),
+    fn write_with(
+        &self,
+        executor: &Executor,
+        solve: Solve<'_>,
+        cases: Range<u64>,
+        input: &mut dyn Write,
+        mut answers: Option<&mut dyn Write>,
+    ) -> Result<(), Error> {
+        let source = answers.is_some().then_some(self.answers);
+        let jobs = Jobs { generator: self, first: cases.start, answers: source, solve };
+        let (workspaces, buffers) = (Pool::<Workspace>::default(), Pool::<Vec<u8>>::default());
+        let per_job = (BYTES_PER_JOB / self.most_bytes).max(1);
+        let run = |first: u64| {
+            let (cases, mut text) =
+                (first..cases.end.min(first.saturating_add(per_job)), buffers.take());
+            workspaces
+                .with(|workspace| jobs.run(cases, workspace, &mut text))
+                .map(|made| (text, made))
         };
-        crate::glyphs::format::write(&bitmap, text);
-        if let Some(answer) = answer {
-            tally.write_answer(answer);
-        }
+        let framing = self.problem.framing();
+        let mut pending = framing.opening(cases.end.saturating_sub(cases.start)).into_bytes();
+        executor.stream(cases.clone().step_by(per_job as usize), run, |job| {
+            let (text, (opening, answer)) = job?;
+            write_blocks(input, &mut pending, &text[opening..]).map_err(Error::Write)?;
+            buffers.give(text);
+            answers
+                .as_mut()
+                .map_or(Ok(()), |answers| answers.write_all(&answer))
+                .map_err(Error::Write)
+        })?;
+        pending.extend_from_slice(framing.closing().as_bytes());
+        input.write_all(&pending).map_err(Error::Write)?;
+        answers.map_or(Ok(()), Write::flush).and(input.flush()).map_err(Error::Write)
+    }
+
+    fn recipe(&self, case: u64) -> &Recipe {
+        &self.recipes[(case % self.period()) as usize]
     }
 }
 
 /// Writes `pending` and `text` as far as they make whole blocks, and leaves the rest in `pending`.
 /// Linux caches a file written this way in huge pages, which are much cheaper to map.
-fn write_blocks(out: &mut impl Write, pending: &mut Vec<u8>, text: &[u8]) -> io::Result<()> {
+fn write_blocks(out: &mut dyn Write, pending: &mut Vec<u8>, text: &[u8]) -> io::Result<()> {
     const BLOCK: usize = 2 << 20;
     let (head, text) = text.split_at(text.len().min(BLOCK - pending.len()));
     pending.extend_from_slice(head);
@@ -233,17 +216,26 @@ fn write_blocks(out: &mut impl Write, pending: &mut Vec<u8>, text: &[u8]) -> io:
     Ok(())
 }
 
-/// Refuses an override that is empty or reaches outside `limits`.
-pub(crate) fn require_within(
-    what: &str,
-    range: &Option<RangeInclusive<usize>>,
-    limits: RangeInclusive<usize>,
-) -> Result<(), String> {
-    match range {
-        Some(range) if range.is_empty() => Err(format!("the range of {what} runs backwards")),
-        Some(range) if range.start() < limits.start() || range.end() > limits.end() => Err(
-            format!("{what} must be from {} to {}", limits.start(), Count(*limits.end() as u64)),
-        ),
-        _ => Ok(()),
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wrong_solver_is_an_error_and_its_answers_are_not_written() {
+        let profile = Profile::named("words-tiny").unwrap();
+        let generator = Generator::new(profile, 1, &Overrides::default()).unwrap();
+        // No side is 9 long, so the last word cannot be there.
+        let wrong = |text: &[u8], out: &mut Vec<u8>| {
+            Solver::default().solve(Input::bytes(text), &mut *out)?;
+            out.splice(out.len() - 4.., *b"9 9\n");
+            Ok(())
+        };
+        let (executor, mut answers) = (Executor::new(None, None).unwrap(), Vec::new());
+        let generator = generator.answers(Answers::Audited);
+        let written =
+            generator.write_with(&executor, &wrong, 100..120, &mut io::sink(), Some(&mut answers));
+        let message = written.unwrap_err().to_string();
+        assert!(message.starts_with("the audit failed at case 120 of the seed"), "{message}");
+        assert_eq!(answers, b"");
     }
 }

@@ -1,8 +1,9 @@
 //! The named workloads.
 
+use super::Overrides;
 use super::glyphs::{self, Layout, Recipe as Glyphs, Shape};
+use super::recipe::Recipe;
 use super::words::{self, Pick, Recipe as Words};
-use super::{Overrides, Recipe};
 use crate::Problem;
 use crate::text::{Count, MAX_CASE_BYTES};
 use crate::words::Direction;

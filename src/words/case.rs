@@ -1,4 +1,5 @@
-//! A case that owns its text, for making, shrinking and drawing.
+//! A case that owns its text, for shrinking and drawing.
+#![cfg_attr(not(feature = "cli"), expect(dead_code, reason = "generators use only `write_grid`"))]
 
 use crate::text::{push_number, push_pair};
 
@@ -21,26 +22,30 @@ impl Case {
 
     /// Writes the case as a judge would, with the blank line before it.
     pub fn write(&self, out: &mut Vec<u8>) {
-        out.push(b'\n');
-        push_pair(out, self.height(), self.cols);
-        for row in self.cells.chunks(self.cols) {
-            out.extend_from_slice(row);
-            out.push(b'\n');
-        }
-        push_number(out, self.words.len() as u64);
-        out.push(b'\n');
+        Self::write_grid(out, &self.cells, self.cols, self.words.len());
         for word in &self.words {
             out.extend_from_slice(word);
             out.push(b'\n');
         }
     }
 
+    /// Writes all of a case that comes before its words, and returns where its first row is.
+    #[inline]
+    pub fn write_grid(out: &mut Vec<u8>, cells: &[u8], cols: usize, words: usize) -> usize {
+        out.push(b'\n');
+        push_pair(out, cells.len() / cols, cols);
+        let first_row = out.len();
+        for row in cells.chunks(cols) {
+            out.extend_from_slice(row);
+            out.push(b'\n');
+        }
+        push_number(out, words as u64);
+        out.push(b'\n');
+        first_row
+    }
+
     /// Writes the reference solver's answer, with the blank line before it.
     pub fn write_answer(&self, out: &mut Vec<u8>) {
-        out.push(b'\n');
-        for start in super::reference::starts(&self.rows(), &self.words) {
-            let (row, col) = start.unwrap_or_default();
-            push_pair(out, row, col);
-        }
+        super::reference::write_answer(&self.rows(), &self.words, out);
     }
 }

@@ -1,11 +1,12 @@
-//! Plain solvers that share no search logic with the fast one. They check it, and answer
-//! generated cases.
+//! Plain solvers that share no search logic with the fast one. They check it, and can
+//! answer generated cases.
 
 use std::collections::BTreeSet;
 
 use aho_corasick::AhoCorasick;
 
 use super::{Direction, Match};
+use crate::text::push_pair;
 
 /// Up to this many pairs of a cell and a word, trying them all is quick enough.
 const FEW_TRIES: usize = 1 << 20;
@@ -44,6 +45,14 @@ pub(crate) fn spells(
             .is_some_and(|cell| cell.eq_ignore_ascii_case(&word[steps]))
     };
     (0..word.len()).rev().all(stands_at)
+}
+
+/// Writes a case's answer, with the blank line before it.
+pub(crate) fn write_answer(rows: &[&[u8]], words: &[Vec<u8>], out: &mut Vec<u8>) {
+    out.push(b'\n');
+    for (row, col) in starts(rows, words).into_iter().map(Option::unwrap_or_default) {
+        push_pair(out, row, col);
+    }
 }
 
 /// Each word's start, by [`find`] or, for a large case, by [`starts_by_lines`].

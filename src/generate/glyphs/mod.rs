@@ -3,14 +3,19 @@
 
 mod drawings;
 pub(super) mod extreme;
+mod image;
+mod maze;
 mod shapes;
+mod strokes;
 
 use std::ops::RangeInclusive;
 
-use crate::generate::{Largest, Overrides, Random};
-use crate::glyphs::glyph::Tally;
-use crate::glyphs::{Bitmap, JUDGE_HEIGHT, JUDGE_WIDTH};
-pub(crate) use shapes::Shape;
+use super::recipe::Dimensions;
+use super::{Overrides, Random};
+use crate::glyphs::{JUDGE_HEIGHT, JUDGE_WIDTH};
+pub(super) use drawings::Counter;
+pub(super) use image::Image;
+pub(super) use shapes::Shape;
 
 #[derive(Clone)]
 pub(crate) struct Recipe {
@@ -58,41 +63,49 @@ impl Recipe {
         *self.rows.end() <= JUDGE_HEIGHT && *self.cols.end() <= JUDGE_WIDTH
     }
 
-    pub(super) fn largest(&self) -> Largest {
-        Largest { size: (*self.rows.end(), *self.cols.end()), ..Largest::default() }
+    pub(super) fn largest(&self) -> Dimensions {
+        Dimensions::of_image((*self.rows.end(), *self.cols.end()))
     }
 
-    pub fn make(&self, random: &mut Random, bitmap: &mut Bitmap) -> Tally {
-        let (height, width) =
-            (random.within(self.rows.clone()), 4 * random.within(self.cols.clone()));
-        let mut tally = Tally::default();
-        *bitmap = Bitmap::white(height, width);
+    /// The first thing that a case takes from `random`.
+    pub fn size(&self, random: &mut Random) -> (usize, usize) {
+        (random.within(self.rows.clone()), random.within(self.cols.clone()))
+    }
+
+    pub fn make(&self, random: &mut Random, image: &mut Image) {
+        let size = self.size(random);
+        image.start(size);
+        let mut areas = std::mem::take(&mut image.areas);
         let mut draw = |random: &mut Random, area: Area| {
-            let holes = random.within(self.holes.clone());
-            tally.add(self.shape.draw(random, bitmap, area, holes) as u64);
+            let wanted = random.within(self.holes.clone());
+            let holes = self.shape.draw(random, image, area, wanted);
+            image.tally.add(holes as u64);
         };
-        let whole = Area { top: 0, left: 0, height, width };
+        let whole = Area { top: 0, left: 0, height: size.0, width: 4 * size.1 };
         match &self.layout {
             Layout::Whole => draw(random, whole),
             Layout::Flush(count) => {
-                whole.split(random, count).into_iter().for_each(|area| draw(random, area))
+                whole.split(random, count, &mut areas);
+                areas.iter().for_each(|&area| draw(random, area));
             }
             Layout::Scattered(count) => {
-                for area in whole.split(random, count) {
+                whole.split(random, count, &mut areas);
+                for area in &areas {
                     let area = area.shrink(random);
                     draw(random, area);
                 }
             }
             Layout::Packed(sides) => whole.pack(random, sides, draw),
         }
-        tally
+        image.areas = areas;
     }
 }
 
 impl Area {
     /// Keeps cutting the largest box across its longer side.
-    fn split(self, random: &mut Random, count: &RangeInclusive<usize>) -> Vec<Self> {
-        let mut areas = vec![self];
+    fn split(self, random: &mut Random, count: &RangeInclusive<usize>, areas: &mut Vec<Self>) {
+        areas.clear();
+        areas.push(self);
         for _ in 1..random.within(count.clone()) {
             let largest = areas
                 .iter_mut()
@@ -109,7 +122,6 @@ impl Area {
             (*start, *rest) = (*start + *side + 1, *rest - *side - 1);
             areas.push(second);
         }
-        areas
     }
 
     /// A box inside this one, with at least two thirds of each side.

@@ -1,6 +1,6 @@
 //! Shapes that keep the judge rules by the way they are built.
 
-use super::{Area, drawings};
+use super::{Area, Image};
 use crate::generate::Random;
 use crate::glyphs::Bitmap;
 
@@ -25,10 +25,11 @@ impl Shape {
     pub(super) fn draw(
         self,
         random: &mut Random,
-        bitmap: &mut Bitmap,
+        image: &mut Image,
         area: Area,
         holes: usize,
     ) -> usize {
+        let Image { bitmap, maze, sketcher, .. } = image;
         match self {
             Self::Rounded => perforated(random, bitmap, area, holes, true),
             Self::Boxy => perforated(random, bitmap, area, holes, false),
@@ -38,9 +39,12 @@ impl Shape {
                 holes
             }
             Self::Comb => comb(random, bitmap, area),
-            Self::Maze => maze(random, bitmap, area, holes, false),
-            Self::Spiral => maze(random, bitmap, area, holes, true),
-            Self::Drawn if drawings::draw(random, bitmap, area, holes) => holes,
+            Self::Maze | Self::Spiral if area.height.max(area.width) < 3 => {
+                perforated(random, bitmap, area, 0, false)
+            }
+            Self::Maze => maze.draw(random, bitmap, area, holes, false),
+            Self::Spiral => maze.draw(random, bitmap, area, holes, true),
+            Self::Drawn if sketcher.draw(random, bitmap, area, holes) => holes,
             Self::Drawn => perforated(random, bitmap, area, holes, false),
         }
     }
@@ -160,61 +164,4 @@ fn comb(random: &mut Random, bitmap: &mut Bitmap, area: Area) -> usize {
         }
     }
     0
-}
-
-/// Walls form a tree over every second pixel; each further wall closes one hole. A walk that turns
-/// only when it must gives a spiral.
-fn maze(
-    random: &mut Random,
-    bitmap: &mut Bitmap,
-    area: Area,
-    holes: usize,
-    is_spiral: bool,
-) -> usize {
-    const STEPS: [(isize, isize); 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
-    if area.height.max(area.width) < 3 {
-        return perforated(random, bitmap, area, 0, false);
-    }
-    let step = |(row, col): (usize, usize), way: usize, by: isize| {
-        let pixel = (
-            row.wrapping_add_signed(STEPS[way % 4].0 * by),
-            col.wrapping_add_signed(STEPS[way % 4].1 * by),
-        );
-        (pixel.0.wrapping_sub(area.top) < area.height
-            && pixel.1.wrapping_sub(area.left) < area.width)
-            .then_some(pixel)
-    };
-    let (mut stack, mut heading) = (vec![(area.top, area.left)], 0);
-    bitmap.set(area.top, area.left, true);
-    while let Some(&post) = stack.last() {
-        let first = if is_spiral { heading } else { random.below(4) };
-        let Some(way) = (first..first + 4)
-            .find(|&way| step(post, way, 2).is_some_and(|(row, col)| !bitmap.get(row, col)))
-        else {
-            stack.pop();
-            continue;
-        };
-        [1, 2]
-            .into_iter()
-            .filter_map(|by| step(post, way, by))
-            .for_each(|(row, col)| bitmap.set(row, col, true));
-        stack.extend(step(post, way, 2));
-        heading = way % 4;
-    }
-
-    let (rows, cols) = (area.height.div_ceil(2), area.width.div_ceil(2));
-    let (holes, mut closed) = (holes.min((rows - 1) * (cols - 1)), 0);
-    while closed < holes {
-        let (post, way) = (
-            (area.top + 2 * random.below(rows), area.left + 2 * random.below(cols)),
-            random.below(2),
-        );
-        if let Some((row, col)) = step(post, way, 2).and(step(post, way, 1))
-            && !bitmap.get(row, col)
-        {
-            bitmap.set(row, col, true);
-            closed += 1;
-        }
-    }
-    holes
 }

@@ -1,12 +1,15 @@
 //! Makes word cases. Words are read off the finished grid, so each of them occurs.
 
+mod audit;
 pub(super) mod extreme;
 mod puzzle;
 
 use std::ops::RangeInclusive;
 
-use super::{Largest, Overrides, Random, require_within};
+use super::recipe::{Dimensions, require_within};
+use super::{Overrides, Random};
 use crate::words::{Direction, JUDGE_SIDE, JUDGE_WORDS, MAX_WORDS};
+pub(super) use audit::Audit;
 pub(super) use puzzle::Puzzle;
 use puzzle::{Path, Spelling, starts};
 
@@ -76,12 +79,15 @@ impl Recipe {
         *self.rows.end().max(self.cols.end()) <= JUDGE_SIDE && *self.words.end() <= JUDGE_WORDS
     }
 
-    pub(super) fn largest(&self) -> Largest {
+    pub(super) fn largest(&self) -> Dimensions {
         let size = (*self.rows.end(), *self.cols.end());
-        Largest { size, words: *self.words.end(), length: *self.length.end() }
+        Dimensions { size, words: *self.words.end(), length: *self.length.end() }
     }
 
-    pub fn make(&self, random: &mut Random, puzzle: &mut Puzzle) {
+    /// The first things that a case takes from `random`: its size, its number of words, and so the
+    /// lengths that fit.
+    #[inline]
+    fn outline(&self, random: &mut Random) -> ((usize, usize), usize, RangeInclusive<usize>) {
         let (mut rows, mut cols) =
             (random.within(self.rows.clone()), random.within(self.cols.clone()));
         let shortest = *self.length.start();
@@ -89,9 +95,21 @@ impl Recipe {
             *(if self.cols.contains(&shortest) { &mut cols } else { &mut rows }) = shortest;
         }
         let lengths = shortest..=rows.max(cols).min(*self.length.end());
+        ((rows, cols), random.within(self.words.clone()), lengths)
+    }
+
+    pub(super) fn foresee(&self, random: &mut Random) -> Dimensions {
+        let (size, words, lengths) = self.outline(random);
+        // A mean length that ends in a half is rounded up as often as down.
+        let length = (lengths.start() + lengths.end() + random.below(2)) / 2;
+        Dimensions { size, words, length }
+    }
+
+    pub fn make(&self, random: &mut Random, puzzle: &mut Puzzle) {
+        let ((rows, cols), words, lengths) = self.outline(random);
         puzzle.size = (rows, cols);
         puzzle.paths.clear();
-        for _ in 0..random.within(self.words.clone()) {
+        for _ in 0..words {
             let length = random.within(lengths.clone());
             puzzle.paths.push(self.path(random, (rows, cols), length));
         }

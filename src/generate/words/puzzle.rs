@@ -3,8 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::generate::Random;
-use crate::text::{push_number, push_pair};
-use crate::words::Direction;
+use crate::words::{Case, Direction, reference};
 
 /// A row and a column, counted from 0.
 pub(super) type Cell = (usize, usize);
@@ -80,6 +79,9 @@ pub(crate) struct Puzzle {
     pub(super) cells: Vec<u8>,
     pub(super) paths: Vec<Path>,
     pub(super) spelling: Spelling,
+    /// Where the first row and the first word were last written.
+    pub(super) grid_at: usize,
+    pub(super) words_at: usize,
 }
 
 impl Puzzle {
@@ -97,31 +99,36 @@ impl Puzzle {
         self.cells[row * self.size.1 + col] = letter;
     }
 
+    #[inline]
+    fn read(&self, path: Path) -> impl Iterator<Item = u8> {
+        let (cols, (down, right)) = (self.size.1, path.direction.step());
+        let (start, stride) = (path.start.0 * cols + path.start.1, down * cols as isize + right);
+        let cells = &self.cells[..];
+        (0..path.length as isize).map(move |step| cells[start.wrapping_add_signed(step * stride)])
+    }
+
     /// Writes the case as a judge would, with the blank line before it.
-    pub fn write(&self, random: &mut Random, text: &mut Vec<u8>, answer: Option<&mut Vec<u8>>) {
-        let (rows, cols) = self.size;
-        text.push(b'\n');
-        push_pair(text, rows, cols);
-        for row in self.cells.chunks(cols) {
-            text.extend_from_slice(row);
-            text.push(b'\n');
-        }
-        push_number(text, self.paths.len() as u64);
-        text.push(b'\n');
-        for path in &self.paths {
-            let flips = match self.spelling {
+    pub fn write(&mut self, random: &mut Random, text: &mut Vec<u8>) {
+        self.grid_at = Case::write_grid(text, &self.cells, self.size.1, self.paths.len());
+        self.words_at = text.len();
+        for &path in &self.paths {
+            let mut flips = match self.spelling {
                 Spelling::Same => 0,
                 Spelling::Opposite => u64::MAX,
                 Spelling::Mixed => random.bits(),
             };
-            let flip = |steps: usize| (flips >> (steps % 64) & 1) as u8 * CASE_BIT;
-            text.extend(path.cells().enumerate().map(|(steps, cell)| self.get(cell) ^ flip(steps)));
+            text.extend(self.read(path).map(move |letter| {
+                let flip = (flips & 1) as u8 * CASE_BIT;
+                flips = flips.rotate_right(1);
+                letter ^ flip
+            }));
             text.push(b'\n');
         }
-        if let Some(answer) = answer {
-            let read = |path: &Path| path.cells().map(|cell| self.get(cell)).collect();
-            let words = self.paths.iter().map(read).collect();
-            crate::words::Case { cols, cells: self.cells.clone(), words }.write_answer(answer);
-        }
+    }
+
+    /// Writes the reference solver's answer. A word can also occur by chance before its path.
+    pub fn write_answer(&self, out: &mut Vec<u8>) {
+        let words = Vec::from_iter(self.paths.iter().map(|&path| self.read(path).collect()));
+        reference::write_answer(&Vec::from_iter(self.cells.chunks(self.size.1)), &words, out);
     }
 }

@@ -117,7 +117,12 @@ impl Canvas<'_> {
     }
 
     /// Paints and counts a glyph.
-    pub fn stamp(&mut self, (top, left): (usize, usize), stamp: Stamp) {
+    pub fn stamp(&mut self, top_left: (usize, usize), stamp: Stamp) {
+        self.paint_stamp(top_left, stamp);
+        self.count(stamp.holes.0 * stamp.holes.1 - usize::from(stamp.is_open));
+    }
+
+    pub fn paint_stamp(&mut self, (top, left): (usize, usize), stamp: Stamp) {
         let Stamp { height, width, holes: (rows, cols), is_open } = stamp;
         self.paint((top, left), (height, width), true);
         // The start and length of one of `parts` holes along a side.
@@ -132,7 +137,6 @@ impl Canvas<'_> {
         if is_open {
             self.paint((top, left + 1), (1, 1), false);
         }
-        self.count(rows * cols - usize::from(is_open));
     }
 
     /// Fills `area` with as many stamps as fit in rows: some upright, and the rest transposed.

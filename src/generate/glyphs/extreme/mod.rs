@@ -6,11 +6,10 @@ mod places;
 
 use std::sync::Arc;
 
-use super::Recipe;
+use super::{Image, Recipe};
+use crate::generate::Random;
 use crate::generate::extreme::{Schedule, Size, Sizes};
-use crate::generate::{Largest, Random};
-use crate::glyphs::Bitmap;
-use crate::glyphs::glyph::Tally;
+use crate::generate::recipe::Dimensions;
 use canvas::{Canvas, Orientation};
 
 type Kind = (&'static str, fn(&mut Plan));
@@ -28,6 +27,7 @@ const KINDS: &[Kind] = &[
     ("alone-at-a-border", places::alone_at_a_border),
     ("every-border", places::every_border),
     ("every-size", places::every_size),
+    ("joined-parts", places::joined_parts),
     ("in-a-bay", places::in_a_bay),
     ("stale-state", places::stale_state),
 ];
@@ -56,15 +56,14 @@ pub(crate) struct Variant {
 }
 
 impl Variant {
-    pub(in crate::generate) fn largest(&self) -> Largest {
-        Largest { size: self.size, ..Largest::default() }
+    pub(in crate::generate) fn largest(&self) -> Dimensions {
+        Dimensions::of_image(self.size)
     }
 
-    pub fn make(&self, random: &mut Random, bitmap: &mut Bitmap) -> Tally {
-        let (mut tally, orientation) = (Tally::default(), self.orientation);
-        *bitmap = Bitmap::white(self.size.0, 4 * self.size.1);
-        (self.draw)(&mut Canvas { random, bitmap, tally: &mut tally, orientation });
-        tally
+    pub fn make(&self, random: &mut Random, image: &mut Image) {
+        image.start(self.size);
+        let Image { bitmap, tally, .. } = image;
+        (self.draw)(&mut Canvas { random, bitmap, tally, orientation: self.orientation });
     }
 }
 

@@ -160,6 +160,29 @@ pub(super) fn every_size(plan: &mut Plan) {
     }
 }
 
+/// Three upright ladders that share out up to five holes in every way, and are joined only by a
+/// bar under them. A scan by rows has counted holes in each before it learns that they are one.
+pub(super) fn joined_parts(plan: &mut Plan) {
+    let size = plan.sizes.nearest((16, 4));
+    let shares =
+        pairs(pairs(0..6, 0..6), 0..6).map(|((left, middle), right)| [left, middle, right]);
+    for (holes, orientation) in pairs(shares, Orientation::ALL) {
+        let total: usize = holes.iter().sum();
+        if total > 5 {
+            continue;
+        }
+        plan.add((size, orientation), (13, 11), move |canvas| {
+            for (left, holes) in (0..).step_by(4).zip(holes) {
+                let ladder = Stamp::ladder(holes).transposed();
+                canvas.paint_stamp((11 - ladder.height, left), ladder);
+                canvas.paint((11, left + 1), (1, 1), true);
+            }
+            canvas.paint((12, 0), (1, 11), true);
+            canvas.count(total);
+        });
+    }
+}
+
 /// Glyphs that lie within another's box, but not in a hole.
 pub(super) fn in_a_bay(plan: &mut Plan) {
     let sizes = distinct([plan.sizes.nearest((12, 3)), plan.sizes.largest()]);

@@ -9,8 +9,9 @@ use std::sync::Arc;
 
 use super::Recipe;
 use super::puzzle::Puzzle;
+use crate::generate::Random;
 use crate::generate::extreme::{Schedule, Size, Sizes, nearest};
-use crate::generate::{Largest, Random};
+use crate::generate::recipe::Dimensions;
 use board::Board;
 
 type Kind = (&'static str, fn(&mut Plan));
@@ -26,6 +27,7 @@ const KINDS: &[Kind] = &[
     ("every-line", places::every_line),
     ("every-length", places::every_length),
     ("two-occurrences", near_misses::two_occurrences),
+    ("self-overlaps", near_misses::self_overlaps),
     ("near-miss-cut-off", near_misses::cut_off),
     ("near-miss-wrapped", near_misses::wrapped),
     ("near-miss-bent", near_misses::bent),
@@ -62,8 +64,13 @@ pub(crate) struct Variant {
 }
 
 impl Variant {
-    pub(in crate::generate) fn largest(&self) -> Largest {
-        Largest { size: self.size, words: *self.words.end(), length: *self.lengths.end() }
+    pub(in crate::generate) fn largest(&self) -> Dimensions {
+        Dimensions { size: self.size, words: *self.words.end(), length: *self.lengths.end() }
+    }
+
+    /// Only drawing tells the number of words; eight is about the mean.
+    pub(in crate::generate) fn foresee(&self) -> Dimensions {
+        Dimensions { size: self.size, words: nearest(&self.words, 8), length: self.length }
     }
 
     pub fn make(&self, random: &mut Random, puzzle: &mut Puzzle) {

@@ -29,8 +29,13 @@ fn inside((rows, cols): Size, (row, col): Point) -> Option<Cell> {
 pub(super) fn two_occurrences(plan: &mut Plan) {
     let (size, length) = (plan.sizes.nearest((9, 10)), plan.length(3));
     for (first, second) in pairs(Direction::ALL, Direction::ALL) {
-        for other in [(2, 2), (3, 2), (6, 7)] {
-            add_twice(plan, size, length, [((2, 7), first), (other, second)]);
+        // In one row, one column and each diagonal, and with the lower start further left.
+        for (upper, lower) in [(2, 7), (6, 2), (6, 6)]
+            .map(|other| ((2, 2), other))
+            .into_iter()
+            .chain([((2, 7), (6, 3)), ((2, 7), (3, 2))])
+        {
+            add_twice(plan, size, length, [(upper, first), (lower, second)]);
         }
     }
     // The end of one row and the start of the next, which a wrong row length would swap.
@@ -50,6 +55,22 @@ fn add_twice(plan: &mut Plan, size: Size, length: usize, places: [(Cell, Directi
             board.paint(second, sought);
             board.paint(first, sought);
             board.ask(first);
+        });
+    }
+}
+
+/// Lines in which a word starts within a false start of itself, or within another occurrence.
+pub(super) fn self_overlaps(plan: &mut Plan) {
+    const LINES: [&[u8; 10]; 4] = [b"aaaaaaaaab", b"ababababaa", b"aabaabaaab", b"abaababaab"];
+    let size = plan.sizes.nearest((11, 12));
+    for (letters, direction) in pairs(LINES, Direction::ALL) {
+        let Some(line) = Path::near(size, (1, 1), direction, letters.len()) else { continue };
+        plan.add(size, plan.length(line.length), move |board| {
+            board.paint(line, |step| sought(usize::from(letters[step] - b'a')));
+            for length in 1..=line.length {
+                board.ask(line.suffix(length));
+                board.ask(Path { length, ..line });
+            }
         });
     }
 }
@@ -145,9 +166,9 @@ pub(super) fn one_letter(plan: &mut Plan) {
 pub(super) fn stale_state(plan: &mut Plan) {
     let (sizes, length, most) = (plan.sizes.clone(), plan.length(2), *plan.words.end());
     let largest = sizes.largest();
-    let smaller = sizes.stretched((3, 3)).into_iter().chain([sizes.second_largest()]);
-    let small = (sizes.nearest((4, 4)), sizes.nearest((3, 3)));
-    for (before, size) in distinct(pairs([largest], Vec::from_iter(smaller)).chain([small])) {
+    let smaller = sizes.stretched((6, 6)).into_iter().chain([sizes.second_largest()]);
+    let small = [(3, 3), (6, 9), (9, 6)].map(|size| (sizes.nearest((10, 10)), sizes.nearest(size)));
+    for (before, size) in distinct(pairs([largest], Vec::from_iter(smaller)).chain(small)) {
         for stale in [sought(0), sought(length - 1), 0] {
             let first = plan.variant(before, length, move |board| {
                 board.use_plain_letters(b'a', Spelling::Same);
@@ -167,9 +188,11 @@ pub(super) fn stale_state(plan: &mut Plan) {
                     let cell = |steps| inside(size, (0, steps)).filter(|_| steps > 0);
                     board.decoy(steps.map(cell));
                 } else {
-                    // Each ends just outside: right of the first row, and below the first column.
+                    // Each ends just outside, near one end of the right border or the bottom.
                     let (rows, cols) = point(size);
-                    for (end, step) in [((0, cols), (0, 1)), ((rows, 0), (1, 0))] {
+                    let right = [0, rows - 4].map(|row| ((row, cols), (0, 1)));
+                    let below = [0, cols - 4].map(|col| ((rows, col), (1, 0)));
+                    for (end, step) in right.into_iter().chain(below) {
                         let cell = |steps: isize| inside(size, walk(end, step, -steps));
                         board.decoy(steps.clone().rev().map(cell));
                     }

@@ -118,6 +118,15 @@ pub(super) fn most_occurrences(plan: &mut Plan) {
                 board.ask(path.reversed());
             });
         }
+        // The letter before or after comes once, first, so a list that overflows spoils its place.
+        for (common, rare) in [(0, 1), (24, 25), (1, 0)] {
+            plan.add(size, 1, move |board| {
+                board.use_plain_letters(b'a', Spelling::Same);
+                board.fill(common);
+                board.set((0, 0), rare);
+                board.ask(Path { start: (0, 0), direction: Right, length: 1 });
+            });
+        }
         // The first and the last letter, whose lists lie at the ends of an index.
         for (&length, (first, letter)) in
             pairs(&lengths, [(b'a', 0), (b'a', 25), (b'A', 0), (b'A', 25)])

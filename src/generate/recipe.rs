@@ -1,0 +1,84 @@
+//! How to make one case, and how large it can be.
+
+use std::ops::RangeInclusive;
+
+use super::{Random, glyphs, words};
+use crate::text::Count;
+
+/// A profile takes its recipes in turn.
+#[derive(Clone)]
+pub(super) enum Recipe {
+    Words(words::Recipe),
+    Glyphs(glyphs::Recipe),
+    ExtremeWords(words::extreme::Variant),
+    ExtremeGlyphs(glyphs::extreme::Variant),
+}
+
+impl Recipe {
+    pub fn largest(&self) -> Dimensions {
+        match self {
+            Self::Words(recipe) => recipe.largest(),
+            Self::Glyphs(recipe) => recipe.largest(),
+            Self::ExtremeWords(variant) => variant.largest(),
+            Self::ExtremeGlyphs(variant) => variant.largest(),
+        }
+    }
+
+    /// Nearly the dimensions of the case that `random` gives, without making it.
+    pub fn foresee(&self, random: &mut Random) -> Dimensions {
+        match self {
+            Self::Words(recipe) => recipe.foresee(random),
+            Self::Glyphs(recipe) => Dimensions::of_image(recipe.size(random)),
+            Self::ExtremeWords(variant) => variant.foresee(),
+            Self::ExtremeGlyphs(variant) => variant.largest(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Dimensions {
+    /// Rows, and letters or hex digits in a row.
+    pub size: (usize, usize),
+    pub words: usize,
+    /// Letters in a word.
+    pub length: usize,
+}
+
+impl Dimensions {
+    pub fn of_image(size: (usize, usize)) -> Self {
+        Self { size, words: 0, length: 0 }
+    }
+
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            size: (self.size.0.max(other.size.0), self.size.1.max(other.size.1)),
+            words: self.words.max(other.words),
+            length: self.length.max(other.length),
+        }
+    }
+
+    /// The length of the case's text.
+    pub fn bytes(self) -> u64 {
+        let lines = |count: usize, length: usize| count as u64 * (length as u64 + 1);
+        let number = |value: usize| u64::from(value.max(1).ilog10()) + 2;
+        let Self { size: (rows, cols), words, length } = self;
+        // A grid also has a blank line before it, and the number of words after it.
+        let rest = if length == 0 { 0 } else { 1 + number(words) + lines(words, length) };
+        number(rows) + number(cols) + lines(rows, cols) + rest
+    }
+}
+
+/// Refuses an override that is empty or reaches outside `limits`.
+pub(super) fn require_within(
+    what: &str,
+    range: &Option<RangeInclusive<usize>>,
+    limits: RangeInclusive<usize>,
+) -> Result<(), String> {
+    match range {
+        Some(range) if range.is_empty() => Err(format!("the range of {what} runs backwards")),
+        Some(range) if range.start() < limits.start() || range.end() > limits.end() => Err(
+            format!("{what} must be from {} to {}", limits.start(), Count(*limits.end() as u64)),
+        ),
+        _ => Ok(()),
+    }
+}
