@@ -17,6 +17,8 @@ const WORD_FAULTS: &[&str] = &[
     "crash",
     "hang",
     "slow",
+    "case-counter",
+    "lost-byte",
 ];
 const GLYPH_FAULTS: &[&str] = &[
     "no-margin",
@@ -30,7 +32,14 @@ const GLYPH_FAULTS: &[&str] = &[
     "crash",
     "hang",
     "hang-on-second-case",
+    "case-counter",
+    "lost-byte",
+    "leak",
+    "short-labels",
 ];
+
+/// `lost-byte` drops the first byte after a buffer of this size.
+const BUFFER: usize = 4 << 20;
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -44,7 +53,10 @@ fn main() {
             std::process::exit(2);
         }
     };
-    let input = std::io::read_to_string(std::io::stdin()).expect("the input is text");
+    let mut input = std::io::read_to_string(std::io::stdin()).expect("the input is text");
+    if fault == "lost-byte" && input.len() > BUFFER {
+        input.remove(BUFFER);
+    }
     print!("{}", solve(&mut Tokens(input.split_ascii_whitespace()), fault));
 }
 
@@ -73,7 +85,7 @@ fn words(tokens: &mut Tokens<'_>, fault: &str) -> String {
     let mut steps = vec![(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1)];
     steps.extend((fault != "no-up-left").then_some((-1, -1)));
 
-    let cases = tokens.number();
+    let cases = tokens.number() % if fault == "case-counter" { 1 << 16 } else { isize::MAX };
     for case in 1..=cases {
         let (rows, cols) = (tokens.number(), tokens.number());
         for row in &mut grid[..rows as usize] {
@@ -146,7 +158,12 @@ fn glyphs(tokens: &mut Tokens<'_>, fault: &str) -> String {
                 image.pixels[row * image.cols + col + 1] = (digit >> (3 - col % 4) & 1) as u8;
             }
         }
-        let holes = image.holes(fault != "no-margin");
+        let mut holes = image.holes(fault != "no-margin");
+        match fault {
+            "leak" => std::mem::forget(image),
+            "short-labels" => holes.truncate(usize::from(u16::MAX)),
+            _ => {}
+        }
         assert!(fault != "crash" || holes.len() < 3, "the glyph table is too small");
         if (fault == "hang" && holes.contains(&4)) || (fault == "hang-on-second-case" && case > 1) {
             hang();
@@ -161,6 +178,7 @@ fn glyphs(tokens: &mut Tokens<'_>, fault: &str) -> String {
         if fault == "no-repeats" {
             letters.dedup();
         }
+        let case = if fault == "case-counter" { case % (1 << 16) } else { case };
         let end = if fault == "trailing-space" { " " } else { "" };
         let _ = writeln!(out, "Case {case}: {}{end}", String::from_iter(&letters));
     }

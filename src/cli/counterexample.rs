@@ -20,7 +20,7 @@ use crate::text::{plural, printable};
 /// Larger inputs are only saved, not printed.
 const LONGEST_PRINTED: u64 = 400;
 /// Nor are larger ones drawn.
-const LARGEST_DRAWN: Size = Size { cases: 3, bytes: 3000 };
+const LARGEST_DRAWN: Size = Size { cases: 3, bytes: 1000 };
 
 #[derive(clap::Args)]
 pub(super) struct ShrinkFlags {

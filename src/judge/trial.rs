@@ -7,7 +7,7 @@
 use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -31,6 +31,7 @@ pub(crate) struct Trial<'a> {
     pub limits: Limits,
     /// Runs that were stopped as suspects, and passed when they had more time.
     pub reruns: AtomicU64,
+    has_passed: AtomicBool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -63,7 +64,7 @@ impl CaseList<'_> {
 
 impl<'a> Trial<'a> {
     pub fn new(referee: &'a Referee<'a>, program: &'a Program, limits: Limits) -> Self {
-        Self { referee, program, limits, reruns: 0.into() }
+        Self { referee, program, limits, reruns: 0.into(), has_passed: false.into() }
     }
 
     /// One run under exactly these limits.
@@ -118,11 +119,16 @@ impl<'a> Trial<'a> {
         let mut run = self.referee.judge_trusted(runner, self.program, (input, None), limits)?;
         let outcome = match run.failure.take() {
             None => Ok(run),
-            Some(failure) => {
+            Some(mut failure) => {
+                // Hints are for a program that is called wrongly, and so never passes.
+                if self.has_passed.load(Relaxed) {
+                    failure.details.retain(|line| !line.starts_with("hint:"));
+                }
                 let (errors, time) = (runner.errors().map(Arc::new), run.cost());
                 Err(Box::new(Finding { cases: cases()?, failure, errors, limits, time }))
             }
         };
+        self.has_passed.fetch_or(outcome.is_ok(), Relaxed);
         // An idle runner would otherwise hold on to a file of gigabytes.
         std::fs::remove_file(input)?;
         Ok(outcome)

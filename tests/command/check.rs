@@ -95,3 +95,76 @@ fn check_speaks_each_protocol() {
         assert!(sandbox.read("tmp/judgemessage.txt").starts_with(&output.to_uppercase()));
     }
 }
+
+#[test]
+fn an_absent_word_may_have_a_line_or_none() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.in", "3\n\n1 1\na\n1\nx\n\n1 2\nab\n3\nb\nx\na\n\n1 1\na\n1\nx\n");
+    for (output, status, verdict) in [
+        ("0 0\n\n1 2\n0 0\n1 1\n\n0 0\n", 0, "3 words do not occur"),
+        ("\n1 2\n1 1\n\n", 0, "3 words do not occur"),
+        ("\n0 0\n\n1 2\n0 0\n1 1\n\n0 0\n", 1, "PE"),
+        ("\n1 2\n1 2\n\n", 1, "WA: case 2, word 3 `a`"),
+        ("0 0\n\n0 0\n1 2\n1 1\n\n0 0\n", 1, "WA: case 2, word 1 `b`"),
+        ("1 1\n\n1 2\n1 1\n1 1\n\n1 1\n", 1, "WA"),
+    ] {
+        sandbox.write("out", output);
+        sandbox.expect("glyphmill check a.in out", status, verdict);
+    }
+}
+
+#[test]
+fn an_untidy_answer_file_does_not_fail_a_right_output() {
+    let sandbox = Sandbox::new();
+    for untidy in ["cat; echo", "sed 's/$/ /'", "grep .", "echo; sed G"] {
+        sandbox.ok(&format!(
+            "({untidy}) < data/words.ans > a.ans; sed 's/ /  /' data/words.ans > wide"
+        ));
+        sandbox.expect(
+            "glyphmill check data/words.in - a.ans < data/words.ans",
+            0,
+            "answer file's white space",
+        );
+        sandbox.expect("glyphmill check data/words.in a.ans a.ans", 0, "AC");
+        sandbox.expect("glyphmill check data/words.in wide a.ans", 1, "PE");
+        sandbox.expect("glyphmill check data/words.in wide a.ans --ignore-space", 0, "AC");
+    }
+}
+
+#[test]
+fn other_judges_calls_are_taken() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("cp data/words.in in; cp data/words.ans ac; echo '<&' > wa; gzip < in > packed");
+    for (call, status, message) in [
+        (
+            "check --protocol kattis in ac tmp/ case_sensitive float_tolerance 1e-6 --max-n=5 -x < ac",
+            42,
+            "",
+        ),
+        ("check --protocol kattis in ac tmp/ space_change_sensitive < wa", 43, ""),
+        ("check --protocol testlib --testset tests --group '' in ac ac", 0, "AC"),
+        ("check --protocol testlib in missing ac", 2, "no output file"),
+        ("check --protocol testlib in", 3, "required"),
+        ("check --protocol testlib --what in ac ac", 3, "--what"),
+        ("check --protocol=testlib in ac ac report extra", 3, "unexpected argument"),
+        ("check in ac ac extra", 2, "at most three"),
+        ("validate --protocol kattis --problem words max_n=50 --strict 7 < in", 42, "ignored"),
+        ("validate --protocol kattis --problem glyphs < in", 43, "invalid"),
+        ("validate --protocol kattis < packed", 43, "plain text"),
+        ("validate --protocol testlib packed", 3, "plain text"),
+        (
+            "validate --protocol testlib --testset tests --group 1 --testOverviewLogFileName log < in && cat log",
+            0,
+            "valid",
+        ),
+    ] {
+        sandbox.expect(&format!("glyphmill {call}"), status, message);
+    }
+    sandbox.expect("glyphmill check --protocol testlib in ac ac report && cat report", 0, "AC\n");
+    sandbox.expect("glyphmill check --protocol testlib in wa ac report -appes", 1, "WA");
+    let report = sandbox.read("report");
+    assert!(
+        report.contains("<result outcome = \"wrong-answer\">WA: ")
+            && report.contains("`&lt;&amp;`</result>")
+    );
+}

@@ -7,12 +7,13 @@ use std::path::Path;
 use super::{ROOT, Sandbox};
 
 fn matches(pattern: &str, text: &str) -> bool {
-    match pattern.split_once("...") {
-        None => pattern == text,
-        Some((start, rest)) => text.strip_prefix(start).is_some_and(|text| {
-            (0..=text.len()).filter_map(|at| text.get(at..)).any(|text| matches(rest, text))
-        }),
-    }
+    let Some((start, rest)) = pattern.split_once("...") else { return pattern == text };
+    let (middle, end) = rest.rsplit_once("...").unwrap_or(("", rest));
+    let inside = text.strip_prefix(start).and_then(|text| text.strip_suffix(end));
+    let pass = |text: &'_ str, part| text.split_once(part).map(|(_, after)| after.to_owned());
+    inside.is_some_and(|text| {
+        middle.split("...").try_fold(text.to_owned(), |text, part| pass(&text, part)).is_some()
+    })
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod faults;
 mod generate;
 mod process;
 mod solve;
+mod sources;
 mod stress;
 mod sweep;
 

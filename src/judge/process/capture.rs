@@ -94,12 +94,15 @@ impl Capture {
     /// The line most likely to say what went wrong. Java and compilers put it first, Python last.
     pub fn cause(&self) -> Option<String> {
         let lines = self.lines();
-        let names_a_fault = |line: &&String| {
+        let names_a_fault = |line: &String| {
             let line = line.to_ascii_lowercase();
             let words = ["error:", "error[", "exception", "panicked", "assert", "undefined ref"];
             !line.starts_with(' ') && words.iter().any(|word| line.contains(word))
         };
-        lines.iter().find(names_a_fault).or(lines.last()).map(|line| line.trim().into())
+        let at = lines.iter().position(names_a_fault).or(lines.len().checked_sub(1))?;
+        // Rust's message is on the line after its place.
+        let end = lines.len().min(at + 1 + usize::from(lines[at].ends_with(':')));
+        Some(lines[at..end].join(" ").trim().into())
     }
 
     fn lines(&self) -> Vec<String> {
