@@ -196,8 +196,8 @@ fn rounds_and_shards_repeat_and_try_both_sides_of_powers_of_two() {
     let (first, second) = (files("--rounds 40 --shard 1/2"), files("--rounds 40 --shard 2/2"));
     assert_eq!(first, files("--rounds 40 --shard 1/2 -j 1"));
     assert_eq!((first.lines().count(), second.lines().count()), (40, 40));
-    // The smallest extreme cases are few, and so the same in any shard.
-    let is_large = |line: &&str| line.split(' ').nth(1).unwrap().len() > 2;
+    // The smallest files may be all padding, which is the same in any shard.
+    let is_large = |line: &&str| line.split(' ').nth(1).unwrap().parse::<u32>().unwrap() > 5000;
     assert!(first.lines().filter(is_large).all(|line| !second.contains(line)));
 
     let log = files("--rounds 150 --profile words-tiny");

@@ -254,7 +254,9 @@ fn crash(run: &Run, status: ExitStatus, errors: &Capture) -> Result<String> {
     if ceiling(Resource::Fsize).is_some() && (signal == Some(SIGXFSZ) || said("File too large")) {
         bail!("the program was stopped by your `ulimit -f`");
     }
-    if ceiling(Resource::Cpu).is_some_and(|most| (run.cpu + 5 * TICK).as_secs() >= most) {
+    // The system counts that time in ticks, which can run well ahead on a busy machine.
+    let is_near = |most| (2 * run.cpu).as_secs() >= most;
+    if matches!(signal, Some(SIGKILL | SIGXCPU)) && ceiling(Resource::Cpu).is_some_and(is_near) {
         bail!("the program was stopped by your `ulimit -t`, which is below the time limit");
     }
     ensure!(!said("No space left on device"), "the program was stopped by a full disk");
