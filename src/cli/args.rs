@@ -35,13 +35,6 @@ impl SolverFlags {
             ..Options::default()
         }
     }
-
-    /// The flags that were given, to pass on.
-    pub fn to_flags(&self) -> impl Iterator<Item = String> {
-        [flag("problem", self.problem), flag("threads", self.threads), flag("simd", self.simd)]
-            .into_iter()
-            .flatten()
-    }
 }
 
 pub(super) fn flag(name: &str, value: Option<impl Display>) -> Option<String> {

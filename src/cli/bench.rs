@@ -1,123 +1,229 @@
 //! `glyphmill bench`
 
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::args::{self, SolverFlags};
-use super::console::{self, BAD, GOOD};
+use super::args::{self, SolverFlags, flag};
+use super::console;
 use super::output::Output;
 use super::programs::ProgramFlags;
-use crate::generate::{Generator, Overrides, Profile};
-use crate::judge::bench::{Bench, Disqualified, Record, Setup, Timing};
-use crate::judge::process::{Limits, Program, Runner};
+use super::report::{files_of, publish};
+use super::shape::ShapeFlags;
+use crate::generate::{Answers, Generator, Profile};
+use crate::judge::bench::{
+    self, Bench, Contender, OWN, Plan, READER, Setup, Shape, Source, Workload,
+};
+use crate::judge::interrupt::Interrupted;
+use crate::judge::process::Program;
 use crate::judge::test_set::answer_to;
-use crate::report::Table;
-use crate::text::{Count, printable};
-use crate::{Input, SimdLevel, Solver};
+use crate::report::{Format, Record, Report, bench_contents};
+use crate::text::printable;
+use crate::{Input, Options, Problem, SimdLevel, Solver};
 
-const READER: &str = "(just reading)";
+const DEFAULT_WORKLOADS: [&str; 2] = ["words-max", "glyphs-max"];
+const DEFAULT_SIZE: u64 = 200_000_000;
+const THREADS: &str = "{threads}";
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  glyphmill bench words-max --run ./solution --json before.json")]
+#[command(
+    after_help = "The shape flags take lists too.\n\nExamples:\n  glyphmill bench words-max --run ./solution --json before.json\n  glyphmill bench glyphs-max --run './old -j {threads}' --run './new -j {threads}' --size 1MB,10MB --threads 1,2",
+    mut_arg("time_limit", |arg| arg.help("CPU time for one run [default: 10m, or 10s where the size is chosen]")),
+    mut_arg("memory_limit", |arg| arg.help("Resident memory [default: no limit]"))
+)]
 pub(super) struct Args {
-    /// Profiles to generate, or input files
-    #[arg(value_name = "PROFILE|FILE", default_values = ["words-max", "glyphs-max"])]
+    /// Profiles to generate, or input files [default: the baseline's, or words-max glyphs-max]
+    #[arg(value_name = "PROFILE|FILE")]
     workloads: Vec<PathBuf>,
-    /// The size of a generated input
-    #[arg(long, value_parser = args::size, default_value = "200MB")]
-    size: u64,
-    /// The seed of a generated input
-    #[arg(long, value_name = "N", default_value = "1")]
-    seed: u64,
-    /// Timed runs of each program
-    #[arg(long, value_name = "N", default_value = "5")]
-    runs: NonZero<usize>,
+    /// Input sizes, such as 1MB,100MB [default: the baseline's, or 200MB and less for a slow program]
+    #[arg(long, value_name = "LIST", value_parser = args::size, value_delimiter = ',')]
+    size: Vec<u64>,
+    /// Threads for glyphmill, and for {threads} in a command [default: one for each core]
+    #[arg(long, short = 'j', value_name = "LIST", value_delimiter = ',')]
+    threads: Vec<NonZero<usize>>,
+    /// Feed the input through a pipe, instead of from a file
+    #[arg(long)]
+    pipe: bool,
+    /// The seed of a generated input [default: the baseline's, or 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The most time to spend on each program and input; a precise result ends it sooner
+    #[arg(long, value_parser = args::duration, default_value = "10s")]
+    time: Duration,
+    /// Time exactly this many runs instead
+    #[arg(long, value_name = "N", conflicts_with = "time")]
+    runs: Option<NonZero<usize>>,
     /// Save the record as JSON
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
-    /// Compare with a saved record, and exit 1 on a slowdown beyond the noise
+    /// Compare with a saved record on the same inputs, and exit 1 if a program is slower
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
     #[command(flatten)]
     programs: ProgramFlags,
     #[command(flatten)]
-    solver: SolverFlags,
+    shape: ShapeFlags,
+    /// The problem [default: told from the first line]
+    #[arg(long)]
+    problem: Option<Problem>,
+    /// Vector instructions for glyphmill [default: the best this CPU has]
+    #[arg(long, value_name = "LEVEL")]
+    simd: Option<SimdLevel>,
 }
 
 pub(super) fn run(args: Args) -> Result<u8> {
-    let profile_of = |workload: &PathBuf| workload.to_str().and_then(Profile::named);
-    for workload in args.workloads.iter().filter(|workload| profile_of(workload).is_none()) {
+    let baseline = args.baseline.as_deref().map(Record::load).transpose()?;
+    let before = match &baseline {
+        Some(Record::Bench(record)) => Some(record),
+        Some(other) => bail!("the baseline is a record of `{}`, not of `bench`", other.kind()),
+        None => None,
+    };
+    let options = Options { problem: args.problem, simd: args.simd, ..Options::default() };
+    for &threads in &args.threads {
+        Solver::new(Options { threads: Some(threads), ..options })?;
+    }
+    let (solver, seed) =
+        (Solver::new(options)?, args.seed.or(before.map(|it| it.setup.seed)).unwrap_or(1));
+    let (cores, programs) = (solver.executor.threads(), args.programs.programs(&solver)?);
+    let mut threads = Vec::from_iter(args.threads.iter().map(|count| count.get()));
+    threads.sort();
+    threads.dedup();
+    if threads.is_empty() {
+        threads.push(cores);
+    }
+    let plan = Plan {
+        workloads: args.workloads(before, seed)?,
+        contenders: args.contenders(&programs, &threads)?,
+        sizes: args.size.clone(),
+        picks_problem: args.workloads.is_empty(),
+        limits: args.programs.limits(),
+        time_limit: args.programs.time_limit,
+        runs: args.runs,
+        budget: args.time,
+        yardstick: Program::own("yardstick", ["yardstick".into(), cores.to_string()])?,
+        cores,
+        baseline: before,
+    };
+    if let Some(before) = before {
+        let is_generated = |it: &Workload| matches!(it.source, Source::Generated { .. });
+        let has_same_seed = seed == before.setup.seed || !plan.workloads.iter().any(is_generated);
         ensure!(
-            workload.is_file(),
-            "{} is neither a profile (see `glyphmill gen --list`) nor a file",
-            workload.display()
+            has_same_seed && plan.meets_baseline(),
+            "nothing matches the baseline: {}",
+            bench_contents(before)
         );
     }
-    let baseline = args.baseline.as_deref().map(Record::load).transpose()?;
-    let json =
-        args.json.as_deref().map(|path| Output::create(Some(path), &args.workloads)).transpose()?;
-    let is_quiet = json.as_ref().is_some_and(Output::is_stdout);
-    let say = |text: String| if is_quiet { Ok(()) } else { console::say(text) };
-    let solver = Solver::new(args.solver.options())?;
-    let simd =
-        args.solver.simd.or(SimdLevel::available().last()).unwrap_or(SimdLevel::Scalar).to_string();
-    let mut record = Record::new(Setup {
-        cpu: cpu_name(),
-        simd,
-        threads: solver.executor.threads(),
-        seed: args.seed,
+    let files = plan.workloads.iter().flat_map(|workload| match &workload.source {
+        Source::File { input, answer } => [Some(input.clone()), answer.clone()],
+        Source::Generated { .. } => [None, None],
     });
-    say(describe(&record.setup))?;
+    let inputs =
+        Vec::from_iter(files.flatten().chain(files_of(&programs)).chain(args.baseline.clone()));
+    let json = args.json.as_deref().map(|path| Output::create(Some(path), &inputs)).transpose()?;
 
-    let own = |name, command: &str| {
-        Program::own(name, std::iter::once(command.into()).chain(args.solver.to_flags()))
+    let simd = args.simd.or(SimdLevel::available().last()).unwrap_or(SimdLevel::Scalar).to_string();
+    let setup = Setup { cpu: cpu_name(), simd, threads: threads[threads.len() - 1], seed };
+    let mut bench = Bench::new(&plan, args.programs.referee(&solver), setup)?;
+    super::signals::defer_interruption();
+    let outcome = bench.run(|workload, size| {
+        let size =
+            size.map(|bytes| format!(" at {}", indicatif::DecimalBytes(bytes))).unwrap_or_default();
+        console::status(format_args!("timing {}{size}", printable(&workload.name)));
+    });
+    let stop = match outcome {
+        Err(stop) if bench.record.results.is_empty() || !stop.is::<Interrupted>() => {
+            return Err(stop);
+        }
+        outcome => outcome.err(),
     };
-    let mut bench = Bench {
-        runner: Runner::start()?,
-        referee: args.programs.referee(&solver),
-        limits: Limits {
-            memory: Some(u64::MAX),
-            ..Limits::new(args.programs.time_limit.unwrap_or(Duration::from_secs(600)))
-        },
-        runs: args.runs,
-        own: own("glyphmill", "solve")?,
-        reader: own(READER, "read")?,
-        peers: &args.programs.programs(&solver)?,
-    };
-    for workload in &args.workloads {
-        let (input, answer) = match profile_of(workload) {
-            Some(profile) => {
-                console::status(format_args!("making {} and its answers", profile.name));
-                let generator = Generator::new(profile, args.seed, &Overrides::default())?;
-                let cases =
-                    if profile.is_legal() { generator.cases_for_size(args.size) } else { 1 };
-                let (input, answer) = bench
-                    .stage(|input, answers| generator.write(0..cases, input, Some(answers)))?;
-                (input, Some(answer))
+    let record = Record::Bench(bench.record);
+    let report = Report::new(&record, baseline.as_ref())?;
+    publish(&report, [(json, Format::Json)], true)?;
+    stop.map_or_else(|| report.status(), Err)
+}
+
+impl Args {
+    fn workloads(&self, baseline: Option<&bench::Record>, seed: u64) -> Result<Vec<Workload>> {
+        let mut names = match baseline {
+            _ if !self.workloads.is_empty() => self.workloads.clone(),
+            Some(baseline) => {
+                baseline.points().map(|point| PathBuf::from(&point.workload)).collect()
             }
-            None => (workload.clone(), answer_to(workload)),
+            None => DEFAULT_WORKLOADS.map(PathBuf::from).into(),
         };
-        let timings = match bench.measure(&workload.to_string_lossy(), &input, answer.as_deref()) {
-            Err(wrong) if wrong.is::<Disqualified>() => {
-                console::fault("error", &wrong);
-                return Ok(1);
+        let mut seen = std::collections::HashSet::new();
+        names.retain(|name| seen.insert(name.clone()));
+        let mut workloads = Vec::new();
+        for name in &names {
+            let Some(profile) = name.to_str().and_then(Profile::named) else {
+                workloads.push(self.file(name)?);
+                continue;
+            };
+            for (shape, overrides) in self.shape.scan() {
+                let generator =
+                    Generator::new(profile, seed, &overrides)?.answers(Answers::Audited);
+                let is_one_giant = !profile.is_legal() && shape.is_empty();
+                let cases = if is_one_giant || !self.size.is_empty() {
+                    1
+                } else {
+                    generator.cases_for_size(DEFAULT_SIZE)
+                };
+                workloads.push(Workload {
+                    name: profile.name.into(),
+                    has_small_cases: profile.is_legal() && shape.is_empty(),
+                    shape,
+                    source: Source::Generated { generator, problem: profile.problem(), cases },
+                });
             }
-            timings => timings?,
-        };
-        say(format!("\n{}", table(&timings)))?;
-        record.results.extend(timings);
+        }
+        Ok(workloads)
     }
 
-    let comparison = baseline.map(|baseline| compare(&record, &baseline));
-    if let Some(Ok((text, _))) = &comparison {
-        say(text.clone())?;
+    fn file(&self, path: &Path) -> Result<Workload> {
+        let name = path.to_string_lossy().into_owned();
+        ensure!(
+            path.is_file(),
+            "{name} is neither a profile (see `glyphmill gen --list`) nor a file"
+        );
+        ensure!(
+            self.shape.scan()[0].0.is_empty(),
+            "{name} is a file, so its shape cannot be changed"
+        );
+        let source = Source::File { input: path.into(), answer: answer_to(path) };
+        Ok(Workload { name, shape: Shape::new(), source, has_small_cases: false })
     }
-    json.map(|json| json.finish_with((serde_json::to_string_pretty(&record)? + "\n").as_bytes()))
-        .transpose()?;
-    Ok(comparison.transpose()?.is_some_and(|(_, is_slower)| is_slower).into())
+
+    /// Glyphmill, just reading and the user's programs, each with every number of threads if it takes one.
+    fn contenders(&self, programs: &[Program], threads: &[usize]) -> Result<Vec<Contender>> {
+        if let Some(program) = programs.iter().find(|it| [OWN, READER].contains(&&it.name[..])) {
+            bail!("every benchmark has a row named {}; give yours another --name", program.name);
+        }
+        let flags = [
+            flag("threads", Some(THREADS)),
+            flag("problem", self.problem),
+            flag("simd", self.simd),
+        ];
+        let own = |name, command: &str| {
+            Program::own(name, [command.into()].into_iter().chain(flags.iter().flatten().cloned()))
+        };
+        let own = [own(OWN, "solve")?, own(READER, "read")?].map(|program| (program, true));
+        let users =
+            programs.iter().map(|program| (program.clone(), program.spec.contains(THREADS)));
+        let mut contenders = Vec::new();
+        for (mut program, takes_threads) in own.into_iter().chain(users) {
+            program.pipes_input = self.pipe;
+            match takes_threads {
+                true => contenders.extend(threads.iter().map(|&count| Contender {
+                    program: program.filled(THREADS, &count.to_string()),
+                    threads: Some(count),
+                })),
+                false => contenders.push(Contender { program, threads: None }),
+            }
+        }
+        Ok(contenders)
+    }
 }
 
 /// The hidden `read` command: all that `solve` does to get at the bytes, and nothing more.
@@ -129,13 +235,6 @@ pub(super) fn read(flags: &SolverFlags) -> Result<u8> {
     Ok(0)
 }
 
-fn describe(Setup { cpu, simd, threads, seed }: &Setup) -> String {
-    printable(&format!(
-        "{cpu}, {simd}, {}, seed {seed}",
-        crate::text::plural(*threads as u64, "thread")
-    ))
-}
-
 fn cpu_name() -> String {
     let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     let field = |name: &str| {
@@ -145,64 +244,4 @@ fn cpu_name() -> String {
     let family =
         field("cpu family").map(|family| format!(" (family {family})")).unwrap_or_default();
     format!("{}{family}", field("model name").unwrap_or(std::env::consts::ARCH))
-}
-
-fn table(timings: &[Timing]) -> Table {
-    let headings = [
-        &timings[0].workload,
-        "input MB",
-        "median s",
-        "spread",
-        "MB/s",
-        "cases/s",
-        "peak MB",
-        "time per byte",
-    ];
-    let mut table = Table::new(1, headings.map(printable));
-    for timing in timings {
-        table.push([
-            printable(&timing.program),
-            format!("{:.1}", timing.bytes as f64 / 1e6),
-            format!("{:.4}", timing.median()),
-            format!("{:.1}%", 100.0 * timing.spread()),
-            format!("{:.1}", timing.bytes_per_second() / 1e6),
-            Count((timing.cases as f64 / timing.median()).round() as u64).to_string(),
-            format!("{:.1}", timing.peak_bytes as f64 / 1e6),
-            format!("{:.2}x", timings[0].bytes_per_second() / timing.bytes_per_second()),
-        ]);
-    }
-    table
-}
-
-/// The comparison as text, and whether anything is slower.
-fn compare(record: &Record, baseline: &Record) -> Result<(String, bool)> {
-    if record.setup != baseline.setup {
-        console::note(format_args!("the baseline was measured with {}", describe(&baseline.setup)));
-    }
-    let (mut text, mut any_slower) = (String::new(), false);
-    for now in record.results.iter().filter(|timing| timing.program != READER) {
-        let name = printable(&format!("{} on {}", now.program, now.workload));
-        let Some(before) = baseline
-            .results
-            .iter()
-            .find(|timing| (&timing.workload, &timing.program) == (&now.workload, &now.program))
-        else {
-            console::note(format_args!("the baseline has no result for {name}"));
-            continue;
-        };
-        let (change, noise) = now.change_since(before);
-        any_slower |= change > noise;
-        let (style, word) = if change > noise {
-            (BAD, "slower")
-        } else {
-            (GOOD, if change < -noise { "faster" } else { "unchanged" })
-        };
-        text += &format!(
-            "\n{name}: {style}{word}{style:#} ({:+.1}% time per byte, noise {:.1}%)",
-            100.0 * change,
-            100.0 * noise
-        );
-    }
-    ensure!(!text.is_empty(), "the baseline has none of these workloads");
-    Ok((text, any_slower))
 }

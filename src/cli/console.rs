@@ -4,15 +4,12 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
-use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::Error;
+use crate::report::DOUBT;
+pub(super) use crate::report::{BAD, GOOD};
 use crate::text::printable;
-
-pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
-pub(super) const GOOD: Style = AnsiColor::Green.on_default();
-const NOTE: Style = AnsiColor::Yellow.on_default().bold();
 
 /// Prints a line of a report. A closed pipe is no fault, and leaves the exit status to the verdict.
 pub(super) fn say(line: impl Display) -> Result<(), Error> {
@@ -28,7 +25,7 @@ pub(super) fn tell(line: impl Display) {
 }
 
 pub(super) fn note(text: impl Display) {
-    tell(format_args!("{NOTE}note{NOTE:#}: {}", printable(&text.to_string())));
+    tell(format_args!("{DOUBT}note{DOUBT:#}: {}", printable(&text.to_string())));
 }
 
 /// Says what takes the time, to someone who is watching.

@@ -11,6 +11,7 @@ mod manual;
 mod output;
 mod programs;
 mod protocol;
+mod report;
 mod shape;
 mod show;
 mod shrink;
@@ -63,6 +64,8 @@ enum Command {
     Show(show::Args),
     /// Time glyphmill, other programs and plain reading on the same input
     Bench(bench::Args),
+    /// Merge, compare and convert the records that sweep, stress and bench save
+    Report(report::Args),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  glyphmill completions bash > ~/.local/share/bash-completion/completions/glyphmill"
@@ -77,6 +80,9 @@ enum Command {
     /// For `bench`: only read standard input
     #[command(hide = true)]
     Read(args::SolverFlags),
+    /// For `bench`: do a fixed job, whose time shows how fast the machine is
+    #[command(hide = true)]
+    Yardstick { threads: u16 },
     /// For `sweep`, `stress` and `bench`: run programs on request
     #[command(hide = true)]
     Supervise,
@@ -131,17 +137,24 @@ pub fn main() -> ExitCode {
         Command::Shrink(args) => shrink::run(args),
         Command::Show(args) => show::run(args),
         Command::Bench(args) => bench::run(args),
+        Command::Report(args) => report::run(args),
         Command::Completions { shell } => manual::completions(Cli::command(), shell),
         Command::Man => manual::man(Cli::command()),
         Command::Read(flags) => bench::read(&flags),
+        Command::Yardstick { threads } => crate::judge::bench::yardstick::run(threads).map(|()| 0),
         Command::Supervise => crate::judge::process::supervisor::serve().map(|()| 0),
     };
     signals::end_if_interrupted();
-    ExitCode::from(status.unwrap_or_else(|fault| match fault.downcast_ref() {
-        Some(Error::Write(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => 0,
-        _ => {
+    ExitCode::from(match status {
+        Ok(status) => status,
+        Err(fault) if is_closed_pipe(&fault) => 0,
+        Err(fault) => {
             console::fault("error", &fault);
             2
         }
-    }))
+    })
+}
+
+fn is_closed_pipe(fault: &anyhow::Error) -> bool {
+    matches!(fault.downcast_ref(), Some(Error::Write(cause)) if cause.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use anyhow::{Result, bail};
 
 use crate::generate::Overrides;
+use crate::judge::bench::Shape;
 
 type Range = RangeInclusive<usize>;
 
@@ -30,6 +31,40 @@ pub(super) struct ShapeFlags {
 }
 
 impl ShapeFlags {
+    /// Every combination of the values, each with the flags that give it.
+    pub fn scan(&self) -> Vec<(Shape, Overrides)> {
+        fn vary<T: Clone>(
+            points: &mut Vec<(Shape, Overrides)>,
+            (flag, values): (&str, &[T]),
+            show: impl Fn(&T) -> String,
+            field: impl Fn(&mut Overrides) -> &mut Option<T>,
+        ) {
+            let mut varied = Vec::new();
+            for (point, value) in points.iter().flat_map(|it| std::iter::repeat(it).zip(values)) {
+                let (mut shape, mut overrides) = point.clone();
+                shape.insert(flag.into(), show(value));
+                *field(&mut overrides) = Some(value.clone());
+                if !varied.iter().any(|(other, _)| *other == shape) {
+                    varied.push((shape, overrides));
+                }
+            }
+            if !varied.is_empty() {
+                *points = varied;
+            }
+        }
+        let show = |range: &Range| match range.start() == range.end() {
+            true => range.start().to_string(),
+            false => format!("{}-{}", range.start(), range.end()),
+        };
+        let mut points = vec![Default::default()];
+        vary(&mut points, ("rows", &self.rows), show, |it| &mut it.rows);
+        vary(&mut points, ("cols", &self.cols), show, |it| &mut it.cols);
+        vary(&mut points, ("words", &self.words), show, |it| &mut it.words);
+        vary(&mut points, ("word-length", &self.word_length), show, |it| &mut it.word_length);
+        vary(&mut points, ("alphabet", &self.alphabet), usize::to_string, |it| &mut it.alphabet);
+        points
+    }
+
     /// For the commands that take one value for each flag.
     pub fn single(&self) -> Result<Overrides> {
         fn only<T: Clone>(values: &[T]) -> Result<Option<T>> {

@@ -13,6 +13,7 @@ use super::console::{self, BAD, GOOD, Progress};
 use super::counterexample::{ShrinkFlags, describe, doubts};
 use super::output::Output;
 use super::programs::ProgramFlags;
+use super::report::{files_of, publish};
 use super::shape::ShapeFlags;
 use super::signals;
 use crate::generate::Profile;
@@ -21,6 +22,7 @@ use crate::judge::process::Program;
 use crate::judge::stress::{Coverage, Entry, Origin, Plan, Record, find_failure};
 use crate::judge::trial::Trial;
 use crate::judge::{Failure, Shard, Verdict, corpus, interrupt};
+use crate::report::{self, Format, Report};
 use crate::text::{Count, plural, printable};
 use crate::{Options, Problem, Solver};
 
@@ -78,8 +80,7 @@ pub(super) fn run(args: Args) -> Result<u8> {
     plan.check(solver.executor.threads())?;
     let (programs, referee) = (args.programs.programs(&solver)?, args.programs.referee(&solver));
     ensure!(!programs.is_empty(), "name a program with --run");
-    let mut protected = Vec::from_iter(programs.iter().flat_map(Program::files));
-    protected.extend(programs.iter().map(|program| program.spec.clone().into()));
+    let mut protected = Vec::from_iter(files_of(&programs));
     protected.extend(
         args.shrinking
             .out
@@ -119,27 +120,17 @@ pub(super) fn run(args: Args) -> Result<u8> {
         partial: interrupt::check().is_err(),
         results,
     };
-    if !is_quiet && !stress.is_told {
-        // TABLE
-        for entry in &record.results {
-            let verdict = entry.verdict.map_or("-".into(), |verdict| verdict.to_string());
-            console::say(format_args!(
-                "{}: {verdict} {}",
-                printable(&entry.program),
-                entry.reason.as_deref().unwrap_or_default()
-            ))?;
-        }
-    }
-    if record.results.iter().any(|entry| entry.verdict.is_none()) {
+    let is_unfinished = record.results.iter().any(|entry| entry.verdict.is_none());
+    let record = report::Record::Stress(record);
+    let report = Report::new(&record, None)?;
+    publish(&report, [(json, Format::Json)], !stress.is_told)?;
+    if is_unfinished {
         console::note(format_args!(
             "to go on with new cases, run the same command with --seed {}",
             plan.seed.wrapping_add(1)
         ));
     }
-    if let Some(json) = json {
-        json.finish_with((serde_json::to_string_pretty(&record)? + "\n").as_bytes())?;
-    }
-    Ok(record.results.iter().any(|entry| entry.verdict != Some(Verdict::Accepted)).into())
+    report.status()
 }
 
 /// What shards of one run have in common. Builds may differ from one machine to the next.

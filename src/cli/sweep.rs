@@ -1,26 +1,30 @@
 //! `glyphmill sweep`
 
+use std::collections::HashSet;
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::console::{self, BAD, GOOD, Progress};
+use super::args::is_standard;
+use super::console::Progress;
 use super::output::Output;
 use super::programs::ProgramFlags;
+use super::report::{files_of, publish};
+use crate::judge::Shard;
+use crate::judge::interrupt::Interrupted;
 use crate::judge::process::Program;
-use crate::judge::sweep::{Entry, sweep};
-use crate::judge::{Shard, Verdict, test_set};
-use crate::report::Table;
-use crate::text::{plural, printable};
+use crate::judge::sweep::history::Baseline;
+use crate::judge::sweep::{self, Sweep};
+use crate::judge::test_set::{Test, TestSet, key};
+use crate::report::{Format, Record, Report, some_of};
+use crate::text::plural;
 use crate::{Options, Solver};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  glyphmill sweep tests --run ./fast --run 'python3 slow.py' --junit report.xml"
+    after_help = "Example:\n  glyphmill sweep tests --run solutions --baseline last.json --json new.json"
 )]
 pub(super) struct Args {
     /// Folders to search for tests, or input files
@@ -29,12 +33,18 @@ pub(super) struct Args {
     /// Solve the inputs that have no answer file, instead of stopping
     #[arg(long)]
     compute_answers: bool,
-    /// Save the results as JSON
+    /// Save the results as JSON, also if the sweep is interrupted
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
+    /// Keep the results that the --json file has, where neither program nor test has changed
+    #[arg(long, requires = "json")]
+    resume: bool,
     /// Save the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Compare with a saved record, and exit 1 only on a regression
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
     /// Run only part K of N of the tests
     #[arg(long, value_name = "K/N", default_value = "1/1")]
     shard: Shard,
@@ -46,116 +56,117 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<u8> {
-    let all = test_set::find(&args.paths)?;
-    ensure!(
-        !all.is_empty(),
-        "no tests found; an input is named NAME.in, or by a number as in Polygon"
-    );
-    if let [first, others @ ..] =
-        &Vec::from_iter(all.iter().filter(|test| test.answer.is_none()))[..]
-        && !args.compute_answers
-    {
-        let others = if others.is_empty() {
-            String::new()
-        } else {
-            format!(" and {}", plural(others.len() as u64, "other test"))
-        };
-        bail!(
-            "no answer (.ans, .out or .a) for {}{others}; add it, or pass --compute-answers",
-            first.input.display()
-        );
-    }
-    let tests = Vec::from_iter(args.shard.items().map_while(|index| all.get(index as usize)));
+    let set = TestSet::find(&args.paths, args.compute_answers)?;
+    let mut notes = Vec::from_iter(vet(&set, args.compute_answers)?);
     let solver = Solver::new(Options { threads: args.threads, ..Options::default() })?;
     let mut programs = args.programs.programs(&solver)?;
     if programs.is_empty() {
         programs.push(Program::own("glyphmill", ["solve".into()])?);
     }
-    let files = Vec::from_iter(
-        all.iter().flat_map(|test| [Some(&test.input), test.answer.as_ref()]).flatten(),
-    );
-    let (json, junit) = Output::create_pair(args.json.as_deref(), args.junit.as_deref(), &files)?;
-
-    let progress = Mutex::new(Progress::items(Some((tests.len() * programs.len()) as u64)));
-    let report =
-        sweep(&args.programs.referee(&solver), &programs, &tests, args.programs.limits(), || {
-            progress.lock().iter_mut().for_each(|progress| progress.advance(1))
-        })?;
-    drop(progress);
-
-    let by_program =
-        Vec::from_iter((0..programs.len()).map(|index| {
-            Vec::from_iter(report.results.iter().skip(index).step_by(programs.len()))
-        }));
-    if !json.iter().chain(&junit).any(Output::is_stdout) {
-        console::say(table(&programs, &report.results))?;
-        programs
-            .iter()
-            .zip(&by_program)
-            .try_for_each(|(program, entries)| console::say(summary(program, entries)))?;
+    let mut baseline = args.baseline.as_deref().map(load).transpose()?;
+    if let Some(baseline) = &mut baseline {
+        require_match(baseline, &programs, &set.tests)?;
+        keep_own_share(baseline, &set.tests, args.shard);
     }
-    json.map(|json| json.finish_with((serde_json::to_string_pretty(&report)? + "\n").as_bytes()))
-        .transpose()?;
-    junit
-        .map(|junit| junit.finish_with(junit_xml(&programs, &by_program)?.as_bytes()))
-        .transpose()?;
-    Ok(report.results.iter().any(|entry| entry.verdict != Verdict::Accepted).into())
-}
+    let old_json = args.json.as_deref().filter(|path| !is_standard(path) && path.is_file());
+    let resumed = old_json.filter(|_| args.resume).map(load).transpose()?;
+    let inputs = Vec::from_iter(set.files().chain(files_of(&programs)).chain(args.baseline));
+    let (json, junit) = Output::create_pair(args.json.as_deref(), args.junit.as_deref(), &inputs)?;
 
-fn table(programs: &[Program], results: &[Entry]) -> Table {
-    let mut table = Table::new(
-        usize::MAX,
-        std::iter::once("test".into())
-            .chain(programs.iter().map(|program| printable(&program.name))),
-    );
-    for row in results.chunks(programs.len()) {
-        let cell = |entry: &Entry| {
-            let style = if entry.verdict == Verdict::Accepted { GOOD } else { BAD };
-            format!(
-                "{style}{:3}{style:#} {:6.3} s {:6.1} MB",
-                entry.verdict.to_string(),
-                entry.cpu_seconds,
-                entry.peak_bytes as f64 / 1e6
-            )
-        };
-        table.push(std::iter::once(printable(&row[0].test)).chain(row.iter().map(cell)));
-    }
-    table
-}
-
-fn summary(program: &Program, entries: &[&Entry]) -> String {
-    let failed = Vec::from_iter(entries.iter().filter(|entry| entry.verdict != Verdict::Accepted));
-    let tally = format!(
-        "\n{}: {} of {} accepted",
-        printable(&program.name),
-        entries.len() - failed.len(),
-        entries.len()
-    );
-    match failed.first() {
-        Some(Entry { test, verdict, reason: Some(reason), .. }) => {
-            format!("{tally}\n  {}: {BAD}{verdict}{BAD:#}: {reason}", printable(test))
-        }
-        _ => tally,
-    }
-}
-
-fn junit_xml(programs: &[Program], by_program: &[Vec<&Entry>]) -> Result<String> {
-    let case = |entry: &&Entry| {
-        let mut status = TestCaseStatus::success();
-        if let Some(reason) = &entry.reason {
-            status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-            status.set_type(entry.verdict.to_string()).set_message(reason);
-        }
-        let mut case = TestCase::new(printable(&entry.test), status);
-        case.set_classname(printable(&entry.program))
-            .set_time(Duration::from_secs_f64(entry.wall_seconds));
-        case
+    let [before, done] = [&baseline, &resumed].map(|record| record.as_ref().map(Baseline::new));
+    let sweep = Sweep {
+        referee: args.programs.referee(&solver),
+        programs: &programs,
+        tests: &set.tests,
+        shard: args.shard,
+        limits: args.programs.limits(),
+        ignores_space: args.programs.ignore_space,
+        is_remembered: json.is_some() || baseline.is_some(),
+        resumed: done.as_ref(),
+        baseline: before.as_ref(),
     };
-    let mut report = quick_junit::Report::new("glyphmill sweep");
-    for (program, entries) in programs.iter().zip(by_program) {
-        let mut suite = TestSuite::new(printable(&program.name));
-        suite.add_test_cases(entries.iter().map(case));
-        report.add_test_suite(suite);
+    let own_tests = sweep.own_tests().count();
+    if own_tests == 0 {
+        let all = plural(set.tests.len() as u64, "test");
+        notes.push(format!("shard {} has no tests, as the whole set has only {all}", args.shard));
     }
-    Ok(report.to_string()?)
+    super::signals::defer_interruption();
+    let progress = Mutex::new(Progress::items(Some((own_tests * programs.len()) as u64)));
+    let (record, stop) =
+        sweep.run(|| progress.lock().iter_mut().for_each(|progress| progress.advance(1)))?;
+    drop((progress, sweep));
+
+    // What a faulty command got done is not worth a record that it was not asked to go on from.
+    let would_lose = old_json.is_some() && !args.resume;
+    let stop = match stop {
+        Some(stop) if record.results.is_empty() || (would_lose && !stop.is::<Interrupted>()) => {
+            return Err(stop);
+        }
+        stop => stop,
+    };
+    let (record, baseline) =
+        (Record::Sweep(sweep::Record { notes, ..record }), baseline.map(Record::Sweep));
+    let report = Report::new(&record, baseline.as_ref())?;
+    publish(&report, [(json, Format::Json), (junit, Format::Junit)], true)?;
+    stop.map_or_else(|| report.status(), Err)
+}
+
+/// Refuses a set that cannot be swept, and returns the note on what was left out.
+fn vet(TestSet { tests, left_out }: &TestSet, computes_answers: bool) -> Result<Option<String>> {
+    let unanswered = tests.iter().filter(|test| test.answer.is_none()).map(|test| &test.input);
+    let names = |paths: Vec<&PathBuf>| {
+        some_of(&Vec::from_iter(paths.iter().map(|it| it.to_string_lossy())))
+    };
+    let note = (!left_out.is_empty()).then(|| {
+        let advice = match computes_answers {
+            true => "name it on the command line",
+            false => "add its answer, or name it and pass --compute-answers",
+        };
+        format!(
+            "left out, as no answer was found: {}; if one is a test, {advice}",
+            names(left_out.iter().collect())
+        )
+    });
+    if tests.is_empty() {
+        let names =
+            "an input is named NAME.in, or by a number, or like its answer with `in` for `out`";
+        bail!("no tests found; {}", note.as_deref().unwrap_or(names));
+    }
+    let unanswered = names(unanswered.collect());
+    ensure!(
+        computes_answers || unanswered.is_empty(),
+        "no answer (.ans, .out or .a) for {unanswered}; add it, or pass --compute-answers"
+    );
+    Ok(note)
+}
+
+fn load(path: &Path) -> Result<sweep::Record> {
+    match Record::load(path)? {
+        Record::Sweep(record) => Ok(record),
+        other => bail!("{} is a record of `{}`, not of `sweep`", path.display(), other.kind()),
+    }
+}
+
+fn names_of<'a>(tests: impl Iterator<Item = &'a Test>) -> HashSet<String> {
+    tests.map(|test| key(&test.input.to_string_lossy()).into()).collect()
+}
+
+/// Fails before a long sweep instead of after it.
+fn require_match(baseline: &sweep::Record, programs: &[Program], tests: &[Test]) -> Result<()> {
+    let tests = names_of(tests.iter());
+    let is_planned =
+        |(program, test)| tests.contains(test) && programs.iter().any(|it| it.name == program);
+    ensure!(
+        baseline.results.iter().map(sweep::Entry::key).any(is_planned),
+        "nothing matches the baseline: {}",
+        Baseline::new(baseline).describe()
+    );
+    Ok(())
+}
+
+/// Drops the tests of the other shards, which have not gone.
+fn keep_own_share(baseline: &mut sweep::Record, tests: &[Test], shard: Shard) {
+    let own = names_of(shard.items().map_while(|index| tests.get(index as usize)));
+    let all = names_of(tests.iter());
+    baseline.results.retain(|entry| own.contains(entry.key().1) || !all.contains(entry.key().1));
 }

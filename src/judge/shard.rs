@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 /// Part K of N of a campaign. Items are dealt out in turn, so the parts are disjoint and complete.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub(crate) struct Shard {
     index: u64,
@@ -15,6 +15,10 @@ pub(crate) struct Shard {
 
 impl Shard {
     pub const WHOLE: Self = Self { index: 0, count: 1 };
+
+    pub fn count(self) -> u64 {
+        self.count
+    }
 
     /// The numbers of this part's items, from 0.
     pub fn items(self) -> impl Iterator<Item = u64> {

@@ -8,7 +8,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use super::{Sandbox, eventually};
 
 /// Commands that write the file `OUT`.
-const WRITERS: [&str; 7] = [
+const WRITERS: [&str; 8] = [
     "glyphmill solve data/words.in -o OUT",
     "glyphmill gen words-tiny --seed 1 -o OUT",
     "glyphmill gen words-tiny --seed 1 -o /dev/null --answers OUT",
@@ -16,10 +16,11 @@ const WRITERS: [&str; 7] = [
     "glyphmill sweep data --json OUT",
     "glyphmill sweep data --junit OUT",
     "glyphmill bench data/words.in --runs 1 --json OUT",
+    "glyphmill sweep data --json - | glyphmill report - --format csv -o OUT",
 ];
 
 /// Commands that read the file `IN`.
-const READERS: [&str; 8] = [
+const READERS: [&str; 10] = [
     "glyphmill solve IN",
     "glyphmill validate IN",
     "glyphmill show IN --case 99999999",
@@ -28,10 +29,12 @@ const READERS: [&str; 8] = [
     "glyphmill check big.in big.ans IN",
     "glyphmill bench IN",
     "glyphmill bench data/words.in --baseline IN",
+    "glyphmill sweep data --baseline IN",
+    "glyphmill report IN",
 ];
 
 /// Commands that print.
-const PRINTERS: [&str; 11] = [
+const PRINTERS: [&str; 12] = [
     "glyphmill solve data/words.in",
     "glyphmill gen words-max --seed 1 --size 1TB",
     "glyphmill gen --list",
@@ -41,6 +44,7 @@ const PRINTERS: [&str; 11] = [
     "glyphmill sweep data",
     "glyphmill stress words --run 'glyphmill solve' --rounds 1",
     "glyphmill bench data/words.in --runs 1",
+    "glyphmill sweep data --json - | glyphmill report - --format csv",
     "glyphmill completions zsh",
     "glyphmill man",
 ];
@@ -141,7 +145,8 @@ fn a_closed_pipe_ends_quietly_and_keeps_the_verdict() {
 #[test]
 fn an_output_may_not_be_an_input() {
     let sandbox = Sandbox::new();
-    sandbox.ok("cp data/words.in a.svg; ln a.svg hard; ln -s a.svg soft");
+    sandbox.ok("cp data/words.in a.svg; ln a.svg hard; ln -s a.svg soft; touch script source.py");
+    sandbox.ok("glyphmill sweep data --json sweep.json; glyphmill bench data/words.in --runs 1 --json bench.json; cp bench.json copy.json");
     for script in [
         "solve a.svg -o a.svg",
         "solve a.svg -o hard",
@@ -149,6 +154,14 @@ fn an_output_may_not_be_an_input() {
         "show a.svg -o a.svg",
         "sweep data --json data/words.ans",
         "bench a.svg --json hard",
+        "bench data/words.in --json data/words.ans",
+        "bench data/words.in --run 'sh script' --json script",
+        "bench data/words.in --baseline bench.json --json bench.json",
+        "sweep data --run source.py --junit source.py",
+        "sweep data --run 'sh -c \"sh script\"' --json script",
+        "sweep data --baseline sweep.json --json sweep.json",
+        "report sweep.json -o sweep.json",
+        "report bench.json --baseline ./copy.json -o copy.json",
     ] {
         sandbox.expect(&format!("glyphmill {script}"), 2, "is also an input");
     }

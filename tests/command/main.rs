@@ -6,6 +6,7 @@ mod docs;
 mod faults;
 mod generate;
 mod process;
+mod report;
 mod solve;
 mod sources;
 mod stress;
