@@ -19,7 +19,7 @@ use super::signals;
 use crate::generate::Profile;
 use crate::judge::digest::Digest;
 use crate::judge::process::Program;
-use crate::judge::stress::{Coverage, Entry, Origin, Plan, Record, find_failure};
+use crate::judge::stress::{Coverage, Entry, Event, Origin, Plan, Record, find_failure};
 use crate::judge::trial::Trial;
 use crate::judge::{Failure, Shard, Verdict, corpus, interrupt};
 use crate::report::{self, Format, Report};
@@ -169,8 +169,14 @@ impl Stress<'_> {
             .flat_map(|out| [Some(out), folder.as_ref().filter(|&own| own != out)]);
         let saved = Vec::from_iter(replayed.flatten().flat_map(|folder| corpus::inputs(folder)));
         let progress = Mutex::new(Progress::items(None));
-        let searched = find_failure(trial, self.plan, &saved, &|size| {
-            progress.lock().iter_mut().for_each(|progress| progress.advance(size.cases as usize));
+        let searched = find_failure(trial, self.plan, &saved, &|event| match event {
+            Event::TryingLarge(size) => console::status(format_args!(
+                "\rtrying a file of {:20}",
+                DecimalBytes(size.bytes).to_string()
+            )),
+            Event::Passed(size) => {
+                progress.lock().iter_mut().for_each(|bar| bar.advance(size.cases as usize))
+            }
         })?;
         drop(progress);
         let mut entry = Entry { passed: searched.passed, notes: searched.notes, ..entry };

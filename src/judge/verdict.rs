@@ -31,7 +31,7 @@ impl fmt::Display for Verdict {
     }
 }
 
-/// A verdict other than AC, and why. All its text is printable ASCII.
+/// A verdict other than AC, and why. All its text is safe to show on a terminal.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Failure {
     pub verdict: Verdict,

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use crate::os::widen_pipe;
-use crate::text::{Count, visible};
+use crate::text::{Count, printable, visible};
 
 /// How much of each end of the text is kept for messages.
 const END_BYTES: usize = 4 << 10;
@@ -82,7 +82,7 @@ impl Capture {
         write().with_context(|| format!("cannot write the scratch file {}", self.path.display()))
     }
 
-    /// The first and last lines, as printable ASCII.
+    /// The first and last lines, safe to show.
     pub fn excerpt(&self) -> Vec<String> {
         let mut lines = self.lines();
         if lines.len() > FIRST_LINES + LAST_LINES + 1 {
@@ -111,7 +111,8 @@ impl Capture {
         let show = |line: &[u8]| {
             let rest = if line.len() > LONGEST_LINE { "..." } else { "" };
             let parts = line[..line.len().min(LONGEST_LINE)].split(|&byte| byte == b'\t');
-            Vec::from_iter(parts.map(visible)).join("    ") + rest
+            let show = |part| str::from_utf8(part).map_or_else(|_| visible(part), printable);
+            Vec::from_iter(parts.map(show)).join("    ") + rest
         };
         let lines = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
         lines.filter(|line| !line.is_empty()).map(show).collect()

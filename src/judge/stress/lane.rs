@@ -9,8 +9,8 @@ use anyhow::Result;
 use crate::generate::{Generator, Overrides, Profile};
 use crate::judge::trial::Size;
 
-/// The most that a lane's first file holds. Nothing is known yet of how slow its cases are.
-const FIRST_FILE: Size = Size { cases: 8, bytes: 12 << 10 };
+/// The most that a lane's first file holds, unless it is one case. Nothing is known yet of how slow its cases are.
+const FIRST_FILE: Size = Size { cases: 8, bytes: 3 << 10 };
 /// A profile's cases are sized by this many of them, or by a whole period if that is longer.
 const SIZED_CASES: u64 = 32;
 /// Each shard and lane has its own stretch of the seed's sequence, of this many periods.
@@ -33,10 +33,11 @@ pub(super) struct Lane {
     pub growth: Growth,
     pub cap: Size,
     /// Its share of the time, and the time that it has had.
-    pub weight: f64,
+    weight: f64,
     pub spent: f64,
-    /// The largest file handed out, and how many cases have passed.
+    /// The largest file handed out, and how many cases have been handed out and have passed.
     pub largest: Size,
+    issued: u64,
     pub passed: u64,
     /// The largest side that has passed, in a lane that grows sides.
     pub side: usize,
@@ -85,6 +86,7 @@ impl Lane {
             weight: 1.0,
             spent: 0.0,
             largest: Size::default(),
+            issued: 0,
             passed: 0,
             side: 0,
             samples: None,
@@ -102,6 +104,12 @@ impl Lane {
 
     pub fn period(&self) -> u64 {
         self.generator.period()
+    }
+
+    /// The lane with the least goes next. Kinds of case that have not been tried yet come first.
+    pub fn turn(&self) -> f64 {
+        let has_new_kinds = self.growth == Growth::Steady && self.issued < self.period();
+        self.spent / self.weight / if has_new_kinds { 5.0 } else { 1.0 }
     }
 
     /// The side at which a lane that grows sides has its whole shape.
@@ -175,7 +183,7 @@ impl Lane {
 
     fn advance(&mut self, generator: Arc<Generator>, size: Size, side: usize) -> Option<Order> {
         let cases = self.next_case..self.next_case + size.cases;
-        self.next_case = cases.end;
+        (self.next_case, self.issued) = (cases.end, self.issued + size.cases);
         (size.cases > 0).then_some(Order { generator, cases, size, side })
     }
 

@@ -35,18 +35,25 @@ pub(crate) struct Searched<'a> {
     pub is_interrupted: bool,
 }
 
+/// For a progress display.
+pub(crate) enum Event {
+    /// A file past the default size is being made and run, which may take long.
+    TryingLarge(Size),
+    Passed(Size),
+}
+
 /// Where a failing input came from.
 pub(crate) enum Origin {
     Saved(PathBuf),
     Round { number: u64, profile: &'static str },
 }
 
-/// Replays the `saved` inputs and then follows the plan. It tells `progress` each file that passes.
+/// Replays the `saved` inputs and then follows the plan.
 pub(crate) fn find_failure<'a>(
     trial: &Trial<'a>,
     plan: &Plan,
     saved: &[PathBuf],
-    progress: &(dyn Fn(Size) + Sync),
+    progress: &(dyn Fn(Event) + Sync),
 ) -> Result<Searched<'a>> {
     let mut searched = Searched::default();
     let ended = replay(trial, plan, saved, &mut searched).and_then(|()| match searched.failure {
@@ -97,7 +104,7 @@ fn replay<'a>(
 fn follow<'a>(
     trial: &Trial<'a>,
     plan: &Plan,
-    progress: &(dyn Fn(Size) + Sync),
+    progress: &(dyn Fn(Event) + Sync),
     searched: &mut Searched<'a>,
 ) -> Result<()> {
     let (schedule, failures, must_stop) =
@@ -107,10 +114,13 @@ fn follow<'a>(
         while !must_stop.load(Relaxed) {
             let next = Some(lock()).filter(|it| it.rounds() < most_rounds).map(|mut it| it.next());
             let Some(round) = next.transpose()?.flatten() else { break };
+            if round.order.size.bytes > plan::DEFAULT_FILE.bytes {
+                progress(Event::TryingLarge(round.order.size));
+            }
             match play(trial, &round)? {
                 (size, Ok(run)) => {
                     lock().finish(&round, size, &run);
-                    progress(size);
+                    progress(Event::Passed(size));
                 }
                 (_, Err(finding)) => {
                     must_stop.store(true, Relaxed);

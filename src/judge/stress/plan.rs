@@ -44,7 +44,7 @@ impl Plan {
     /// Refuses at once what could not be done, such as a size that the disk has no room for.
     pub fn check(&self, threads: usize) -> Result<()> {
         self.sources()?;
-        let Some(size) = self.size else { return Ok(()) };
+        let size = self.cap().bytes;
         // A failure is held three times: as it ran, as a copy to cut from, and as a candidate.
         let needed =
             size.saturating_mul(3).saturating_add(threads as u64 * size.min(DEFAULT_FILE.bytes));
@@ -54,7 +54,7 @@ impl Plan {
         if free < needed {
             let [size, needed, free] = [size, needed, free].map(DecimalBytes);
             bail!(
-                "files of {size} need {needed} of scratch space, and {} has {free}; set TMPDIR to a larger disk",
+                "files of {size} need {needed} of scratch space, and {} has {free}; set TMPDIR to a larger disk, or give a smaller --size",
                 folder.display()
             );
         }

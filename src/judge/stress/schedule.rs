@@ -78,8 +78,7 @@ impl<'a> Schedule<'a> {
         }
         let left = self.plan.time.unwrap_or(DEFAULT_TIME).saturating_sub(self.started.elapsed());
         let mut turns = Vec::from_iter(0..self.lanes.len());
-        let turn = |&lane: &usize| self.lanes[lane].spent / self.lanes[lane].weight;
-        turns.sort_by(|a, b| turn(a).total_cmp(&turn(b)));
+        turns.sort_by(|&a, &b| self.lanes[a].turn().total_cmp(&self.lanes[b].turn()));
         for lane in turns {
             let mut allowed = self.allowed(lane, SAFETY * left.as_secs_f64());
             if self.has_large_file {
