@@ -1,7 +1,8 @@
 """Measures `stress` on one-token mistakes in the C solutions in scripts/mutants.
 
-Prints each mutant that survives, and each counterexample that is far from the smallest known. A
-survivor may be equivalent to the original, which only reading it can tell.
+A mutant that passes is tried again with sanitizers, since it may overrun an array to no visible
+effect. Those that pass even then are printed; only reading one can tell whether it is equivalent
+to the original. So is each counterexample that is far from the smallest known.
 """
 
 import argparse
@@ -12,7 +13,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 # Comments, strings and includes are matched only so that nothing inside them is changed.
@@ -24,6 +25,7 @@ SWAPS = [
 OTHER = {a: b for pair in SWAPS for a, b in (pair.split(), pair.split()[::-1])}
 # A mutant that hangs costs this limit several times over.
 LIMIT = "--time-limit=250ms"
+SANITIZERS = ["-fsanitize=address,bounds", "-fno-sanitize-recover=all"]
 
 
 @dataclass
@@ -33,6 +35,7 @@ class Mutant:
     source: str
     folder: Path
     builds: bool = False
+    is_sanitized: bool = False
     # One for each seed that found it.
     examples: list[Path] = field(default_factory=list)
     verdict: str = "AC"
@@ -62,14 +65,16 @@ def mutate(path: Path, root: Path) -> Iterator[Mutant]:
 
 
 def stress(mutant: Mutant, options: argparse.Namespace) -> None:
-    mutant.folder.mkdir()
+    mutant.folder.mkdir(exist_ok=True)
     program = mutant.folder / "program"
     compiler = [os.environ.get("CC", "cc"), "-O1", "-w", "-xc", "-", "-o", str(program)]
+    compiler += SANITIZERS * mutant.is_sanitized
     built = subprocess.run(compiler, input=mutant.source.encode(), capture_output=True, check=False)
     mutant.builds = built.returncode == 0
     for seed in range(options.seed, options.seed + options.seeds * mutant.builds):
         flags = [f"--run={program}", f"--seed={seed}", f"--time={options.time}", LIMIT, "-j1"]
-        flags += [f"--out={mutant.folder}/{seed}", "--shrink-time=20s", "--json=-"]
+        shrink_time = "1ms" if mutant.is_sanitized else "20s"
+        flags += [f"--out={mutant.folder}/{seed}", f"--shrink-time={shrink_time}", "--json=-"]
         command = [options.glyphmill, "stress", mutant.problem, *flags]
         ran = subprocess.run(command, stdout=subprocess.PIPE, check=False)
         [result] = json.loads(ran.stdout)["results"]
@@ -114,7 +119,9 @@ def main() -> None:
         list(threads.map(lambda mutant: stress(mutant, options), mutants))
         mutants = [mutant for mutant in mutants if mutant.builds]
         found = [mutant for mutant in mutants if mutant.examples]
-        for mutant in mutants:
+        rest = [replace(it, is_sanitized=True) for it in mutants if not it.examples]
+        list(threads.map(lambda mutant: stress(mutant, options), rest))
+        for mutant in rest:
             if not mutant.examples:
                 print(f"survived: {mutant.name}")
 
@@ -130,7 +137,8 @@ def main() -> None:
         same = sum(len({path.read_bytes() for path in it.examples}) == 1 for it in found)
         slowest = max(mutant.seconds for mutant in found)
         print(f"{len(found)} of {len(mutants)} mutants found, the slowest after {slowest:.1f} s")
-        print(f"{len(found) - len(far)} ended within 1.5 times the smallest input known")
+        print(f"{sum(bool(it.examples) for it in rest)} more found with sanitizers")
+        print(f"{len(found) - len(far)} of the first ended within 1.5 times the smallest input known")
         print(f"{same} ended at the very same input from {options.seeds} seeds")
 
 
