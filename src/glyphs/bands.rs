@@ -118,10 +118,8 @@ impl Band {
     pub fn join(mut self, below: Self, graph: &mut Graph) -> Self {
         let ([first, upper], [lower, last]) = (&self.seams, &below.seams);
         let offset = self.open.len() as u32;
-        graph.edges.clear();
-        graph.edges.extend(upper.iter().zip(lower).map(|(&upper, lower)| [upper, offset + lower]));
-        (graph.node_count, graph.edge_count) = (self.open.len() + below.open.len(), upper.len());
-        graph.fill();
+        let edges = upper.iter().zip(lower).map(|(&upper, lower)| [upper, offset + lower]);
+        graph.fill(offset + below.open.len() as u32, edges);
         let mut wholes =
             Vec::from_iter(graph.holes.iter().map(|&holes| Glyph { holes, bounds: Bounds::EMPTY }));
         for (node, part) in (0..).zip(self.open.iter().chain(&below.open)) {

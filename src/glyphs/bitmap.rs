@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use bitvec::prelude::*;
 
-use crate::Error;
+use super::Bounds;
+use crate::error::Error;
 use crate::simd::low_bits;
 use crate::text::MAX_SIDE;
 
@@ -193,6 +194,16 @@ impl Bitmap {
     pub(crate) fn row_mut(&mut self, row: usize) -> &mut [u64] {
         let range = self.row_start(row)..self.row_start(row + 1);
         &mut self.words_mut()[range]
+    }
+
+    /// The box of the black pixels, if there are any and each row is one word.
+    #[inline(always)]
+    pub(crate) fn narrow_bounds(&self) -> Bounds {
+        let rows = &self.words()[self.row_start(0)..][..self.height];
+        let columns = rows.iter().fold(0, |columns, row| columns | row);
+        let top = rows.iter().position(|&row| row != 0).unwrap_or(0) as u32;
+        let bottom = rows.iter().rposition(|&row| row != 0).unwrap_or(0) as u32;
+        Bounds { top, left: columns.trailing_zeros(), bottom, right: (columns | 1).ilog2() }
     }
 
     pub(crate) fn count_runs(&self, row: usize) -> u32 {

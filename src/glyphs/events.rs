@@ -23,12 +23,14 @@ use crate::simd::{low_bits, set_bits};
 
 /// Words scanned at a time.
 const BLOCK: usize = 64;
-/// Room for one word's events and one more that is not kept.
-const ROOM: usize = 128;
+/// Events listed at a time in a word that has more than two.
+const BATCH: usize = 4;
+/// Room for the events of one word, and for the unused rest of a batch.
+const ROOM: usize = 2 + 64;
 /// Taller images seldom have a single birth, so counting first would be wasted.
 const SMALL_HEIGHT: usize = 48;
 
-/// The number of overlaps before an event, then whether an overlap follows its spur, then whether the spur
+/// Minus the number of overlaps before an event, then whether an overlap follows its spur, then whether the spur
 /// is in the lower row. The number wraps, which differences do not mind.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Event(u32);
@@ -44,7 +46,7 @@ impl Event {
 
     #[inline(always)]
     pub fn overlaps_since(self, earlier: Self) -> u32 {
-        (self.0 | 3).wrapping_sub(earlier.0) >> 2
+        (earlier.0 | 3).wrapping_sub(self.0) >> 2
     }
 }
 
@@ -65,32 +67,16 @@ impl Scanner {
         while first < end {
             let (block, length) = (&mut self.block, BLOCK.min(end - first));
             let busy = block.scan(simd, bitmap, first, length);
-            for (before, starts) in block.overlaps_before.iter_mut().zip(&block.overlaps[..length])
-            {
-                *before = overlaps;
-                overlaps = overlaps.wrapping_add(starts.count_ones());
+            for (count, starts) in block.counts.iter_mut().zip(&block.overlaps[..length]) {
+                overlaps = overlaps.wrapping_sub(starts.count_ones());
+                *count = overlaps;
             }
+            if self.list.len() < count + BLOCK * ROOM {
+                self.list.resize(count + count / 2 + BLOCK * ROOM, Event::default());
+            }
+            let list = &mut self.list[..];
             for word in set_bits(busy) {
-                if self.list.len() < count + ROOM {
-                    self.list.resize(2 * (count + ROOM), Event::default());
-                }
-                let (list, mut added) = (&mut self.list[count..][..ROOM], 0);
-                let (mut events, starts, in_lower) =
-                    (block.events[word], block.overlaps[word], block.in_lower[word]);
-                while events != 0 {
-                    // Most busy words have one event or two, and which is hard to predict.
-                    for _ in 0..2 {
-                        let bit = events.trailing_zeros() % 64;
-                        let before = block.overlaps_before[word]
-                            .wrapping_add((starts & ((1 << bit) - 1)).count_ones());
-                        list[added % ROOM] = Event(
-                            before << 2 | ((starts >> bit & 1) << 1 | in_lower >> bit & 1) as u32,
-                        );
-                        added += usize::from(events != 0);
-                        events &= events.wrapping_sub(1);
-                    }
-                }
-                count += added;
+                count += block.list(word, &mut list[count..][..ROOM]);
             }
             first += BLOCK;
         }
@@ -130,21 +116,40 @@ struct Block {
     overlaps: [u64; BLOCK],
     /// The events whose spur is in the lower row: births and merges.
     in_lower: [u64; BLOCK],
-    overlaps_before: [u32; BLOCK],
+    /// Minus the number of overlaps up to the end of each word.
+    counts: [u32; BLOCK],
 }
 
 impl Default for Block {
     fn default() -> Self {
-        Self {
-            events: [0; BLOCK],
-            overlaps: [0; BLOCK],
-            in_lower: [0; BLOCK],
-            overlaps_before: [0; BLOCK],
-        }
+        Self { events: [0; BLOCK], overlaps: [0; BLOCK], in_lower: [0; BLOCK], counts: [0; BLOCK] }
     }
 }
 
 impl Block {
+    /// Writes the events of a word, and perhaps some rubbish after them, and returns their number.
+    /// Fixed batches spare a branch on that number, which is hard to predict.
+    #[inline(always)]
+    fn list(&self, word: usize, list: &mut [Event]) -> usize {
+        let (mut events, count) = (self.events[word], self.events[word].count_ones() as usize);
+        let (starts, in_lower, base) =
+            (self.overlaps[word], self.in_lower[word], self.counts[word] << 2);
+        let mut next = || {
+            let bit = events.trailing_zeros();
+            let (starts, in_lower) = (starts.wrapping_shr(bit), in_lower.wrapping_shr(bit));
+            let kind = 2 * (starts as u32 & 1) + (in_lower as u32 & 1);
+            events &= events.wrapping_sub(1);
+            Event(base.wrapping_add(4 * starts.count_ones() + kind))
+        };
+        list[..2].fill_with(&mut next);
+        for (batch, _) in
+            list[2..].as_chunks_mut::<BATCH>().0.iter_mut().zip((2..count).step_by(BATCH))
+        {
+            batch.iter_mut().for_each(|event| *event = next());
+        }
+        count
+    }
+
     /// Scans `length` words from index `first`, each against the word above it. Returns a bit for
     /// each word that has events.
     #[inline(always)]

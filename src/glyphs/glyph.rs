@@ -62,6 +62,19 @@ impl Tally {
         self.0[kind(holes)] += 1;
     }
 
+    /// [`Self::add`] for many shapes. Each count is kept in a byte of one word meanwhile, since
+    /// adding to the same place in memory again and again is slow.
+    #[inline(always)]
+    pub fn add_all(&mut self, holes: &[u64]) {
+        for holes in holes.chunks(u8::MAX.into()) {
+            let counts: u64 = holes.iter().map(|&holes| 1 << (8 * kind(holes))).sum();
+            self.0
+                .iter_mut()
+                .zip(counts.to_le_bytes())
+                .for_each(|(count, more)| *count += u64::from(more));
+        }
+    }
+
     pub fn merge(&mut self, other: Self) {
         self.0.iter_mut().zip(other.0).for_each(|(count, more)| *count += more);
     }

@@ -127,18 +127,33 @@ impl Labeler {
         }
     }
 
+    /// Finds each shape's holes and box, in a bitmap that has no frame.
+    #[inline(always)]
+    pub fn find_boxes<S: Simd>(&mut self, simd: S) {
+        if self.bitmap.stride() == 1 {
+            // A lone shape's box is that of all black pixels, which needs no look at its runs.
+            self.count_holes(simd);
+            if self.graph.holes.len() == 1 {
+                self.bounds.clear();
+                return self.bounds.push(self.bitmap.narrow_bounds());
+            }
+        }
+        self.label(simd, Need::Bounds);
+    }
+
     /// Finds the shapes of `self.bitmap`.
     #[inline(always)]
     pub fn label<S: Simd>(&mut self, simd: S, need: Need) {
         self.bounds.clear();
         let events = self.scanner.scan(simd, &self.bitmap);
-        if need == Need::Bounds {
-            self.tracer.trace::<S, true>(simd, events, &mut self.graph);
-            self.graph.fill();
-            return self.measure(simd);
+        match need {
+            Need::Holes => self.tracer.trace::<S, false>(simd, events),
+            Need::Bounds => self.tracer.trace::<S, true>(simd, events),
         }
-        self.tracer.trace::<S, false>(simd, events, &mut self.graph);
-        self.graph.fill();
+        self.tracer.fill(&mut self.graph);
+        if need == Need::Bounds {
+            self.measure(simd);
+        }
     }
 
     #[simd]

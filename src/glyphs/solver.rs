@@ -40,11 +40,14 @@ impl ShapeFinder {
         } else if labeler.load(context.simd, image, 0..height) {
             match need {
                 Need::Holes => labeler.count_holes(context.simd),
-                Need::Bounds => labeler.label(context.simd, need),
+                Need::Bounds => labeler.find_boxes(context.simd),
             }
             (shapes.need, shapes.tally) = (need, Tally::default());
             shapes.glyphs.clear();
-            (0..labeler.graph.holes.len()).for_each(|shape| shapes.add(labeler.glyph(shape)));
+            match (need, &labeler.graph.holes[..]) {
+                (Need::Holes, holes @ [_, _, ..]) => shapes.tally.add_all(holes),
+                (_, holes) => (0..holes.len()).for_each(|shape| shapes.add(labeler.glyph(shape))),
+            }
         } else {
             return false;
         }
