@@ -35,6 +35,7 @@ pub(super) fn run(args: Args) -> Result<u8> {
     let solver = Solver::new(args.solver.options())?;
     let paths = or_stdin(args.files);
     let mut output = Output::create(args.output.as_deref(), &paths)?;
+    output.set_threads(args.solver.threads)?;
     files::run(
         &solver,
         Task::Solve(args.format, args.absent),

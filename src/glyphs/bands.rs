@@ -4,6 +4,8 @@
 //! its seams. Two bands join into one: their other shapes are the nodes of a graph, with an edge for
 //! each run of the seam. Joins run in parallel too.
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
 
 use super::fill::Graph;
@@ -38,11 +40,14 @@ pub(super) fn shapes<S: Simd>(
     let (height, width) = image.size();
     // Even the shortest row takes a word of 64 pixels.
     let rows_for = |width: usize| (BAND_PIXELS / width.max(64)).max(FEWEST_ROWS);
+    let simd = context.simd;
     if width <= WIDE || width / 8 <= height {
-        return in_bands(context, labelers, image, rows_for(width), need);
+        let load = |labeler: &mut Labeler, rows| labeler.load(simd, image, rows);
+        return in_bands(context, labelers, (height, rows_for(width)), load, need);
     }
-    let rows = rows_for(height).next_multiple_of(64);
-    let mut shapes = in_bands(context, labelers, Image::Transposed(&image), rows, need)?;
+    let load = |labeler: &mut Labeler, cols| labeler.load_columns(simd, image, cols);
+    let cols = rows_for(height).next_multiple_of(64);
+    let mut shapes = in_bands(context, labelers, (width, cols), load, need)?;
     for Glyph { bounds: Bounds { top, left, bottom, right }, .. } in &mut shapes.glyphs {
         (*top, *left, *bottom, *right) = (*left, *top, *right, *bottom);
     }
@@ -52,36 +57,28 @@ pub(super) fn shapes<S: Simd>(
 fn in_bands<S: Simd>(
     Context { simd, executor }: Context<'_, S>,
     labelers: &Pool<Labeler>,
-    image: Image<'_>,
-    rows: usize,
+    (height, rows): (usize, usize),
+    load: impl Fn(&mut Labeler, Range<usize>) -> bool + Sync,
     need: Need,
 ) -> Option<Shapes> {
-    let height = image.size().0;
     let band = |index: usize| {
-        let rows = index * rows..height.min((index + 1) * rows + 1);
-        labelers.with(|labeler| labeler.band(simd, image, rows, need))
+        let (top, end) = (index * rows, height.min((index + 1) * rows + 1));
+        labelers
+            .with(|labeler| load(labeler, top..end).then(|| labeler.band(simd, top as u32, need)))
     };
     let join = |above: Band, below| labelers.with(|labeler| above.join(below, &mut labeler.graph));
     executor.reduce((height - 1).div_ceil(rows).max(1), band, join).map(Band::finish)
 }
 
 impl Labeler {
-    /// `None` if the text of these rows is not tidy.
-    #[inline(always)]
-    pub(super) fn band<S: Simd>(
-        &mut self,
-        simd: S,
-        image: Image<'_>,
-        rows: std::ops::Range<usize>,
-        need: Need,
-    ) -> Option<Band> {
-        let top = rows.start as u32;
-        self.load(simd, image, rows).then(|| self.label(simd, need))?;
+    /// Labels the rows that were loaded, the first of which is row `top` of the image.
+    pub(super) fn band<S: Simd>(&mut self, simd: S, top: u32, need: Need) -> Band {
+        self.label(simd, need);
         for bounds in &mut self.bounds {
             (bounds.top, bounds.bottom) = (top + bounds.top, top + bounds.bottom);
         }
         let (first, last) = (0..self.bitmap.count_runs(0), self.tracer.last_runs().iter().copied());
-        Some(Band::new(&self.graph, |shape| self.glyph(shape), first, last, Shapes::new(need)))
+        Band::new(&self.graph, |shape| self.glyph(shape), first, last, Shapes::new(need))
     }
 }
 
@@ -156,7 +153,9 @@ mod tests {
             for (rows, need) in
                 [1, 2, 3, 7, 30].into_iter().zip([Need::Bounds, Need::Holes].repeat(3))
             {
-                let mut shapes = in_bands(context, &labelers, image, rows, need).unwrap();
+                let load = |labeler: &mut Labeler, rows| labeler.load(context.simd, image, rows);
+                let mut shapes =
+                    in_bands(context, &labelers, (bitmap.height(), rows), load, need).unwrap();
                 shapes.glyphs.sort();
                 let glyphs = if need == Need::Bounds { &expected[..] } else { &[] };
                 assert!(shapes.tally == tally && shapes.glyphs == glyphs, "{bitmap:?}");

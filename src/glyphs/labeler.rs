@@ -17,17 +17,14 @@ pub(crate) enum Image<'a> {
     /// Rows that have yet to prove tidy.
     Hex(Rows<'a>, Cells),
     Packed(&'a Bitmap),
-    /// Its rows are the other's columns. A band of them must start at a multiple of 64.
-    Transposed(&'a Image<'a>),
 }
 
 impl Image<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn size(self) -> (usize, usize) {
         match self {
             Self::Hex(digits, _) => (digits.rows, 4 * digits.cols),
             Self::Packed(bitmap) => (bitmap.height(), bitmap.width()),
-            Self::Transposed(image) => (image.size().1, image.size().0),
         }
     }
 }
@@ -94,25 +91,26 @@ impl Labeler {
                 self.bitmap.copy_rows(bitmap, rows);
                 true
             }
-            Image::Transposed(image) => self.load_columns(simd, *image, rows),
         }
     }
 
+    /// [`Self::load`] for the transposed image. `cols` must start at a multiple of 64.
     #[simd]
     #[inline(never)]
-    fn load_columns<S: Simd>(&mut self, simd: S, image: Image<'_>, cols: Range<usize>) -> bool {
+    pub fn load_columns<S: Simd>(&mut self, simd: S, image: Image<'_>, cols: Range<usize>) -> bool {
         let (text, upright) = &mut self.columns;
         match image {
             Image::Hex(digits, cells) => {
                 let cut = digits.copy_columns(cols.start / 4..cols.end.div_ceil(4), text);
                 let is_tidy = hex::decode(simd, cut, cells, upright);
                 self.bitmap.transpose(upright, 0..cols.len());
-                return is_tidy && (cols.start > 0 || digits.ends_are_in_place());
+                is_tidy && (cols.start > 0 || digits.ends_are_in_place())
             }
-            Image::Packed(bitmap) => self.bitmap.transpose(bitmap, cols),
-            Image::Transposed(image) => return self.load(simd, *image, cols),
+            Image::Packed(bitmap) => {
+                self.bitmap.transpose(bitmap, cols);
+                true
+            }
         }
-        true
     }
 
     /// Finds only each shape's holes, in a bitmap that has no frame.
@@ -128,7 +126,8 @@ impl Labeler {
     }
 
     /// Finds each shape's holes and box, in a bitmap that has no frame.
-    #[inline(always)]
+    #[simd]
+    #[inline(never)]
     pub fn find_boxes<S: Simd>(&mut self, simd: S) {
         if self.bitmap.stride() == 1 {
             // A lone shape's box is that of all black pixels, which needs no look at its runs.

@@ -75,7 +75,7 @@ pub(crate) fn check<S: Simd>(
 
 /// The lower right pixel of the first square of four that is a checkerboard.
 #[inline(always)]
-pub(crate) fn first_corner_contact(bitmap: &Bitmap) -> Option<(usize, usize)> {
+fn first_corner_contact(bitmap: &Bitmap) -> Option<(usize, usize)> {
     first_marked(bitmap, corner_contacts)
 }
 

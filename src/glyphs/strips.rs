@@ -55,7 +55,7 @@ pub(crate) fn solve(
         let rows = Rows { text: &text, rows: text.len() / (cols + 1), cols, stride: cols + 1 };
         let image = Image::Hex(rows, Cells::HEX);
         let band = labelers.with(|labeler| {
-            dispatch!(executor.level, simd => labeler.band(simd, image, 0..rows.rows, Need::Holes))
+            dispatch!(executor.level, simd => labeler.load(simd, image, 0..rows.rows).then(|| labeler.band(simd, 0, Need::Holes)))
         });
         buffers.give(text);
         Ok((band.expect("a strip is a tidy copy"), read))
