@@ -137,6 +137,7 @@ impl Solver {
             }
             (Problem::Glyphs, _) => pipeline.run(glyphs, &mut batch, sink)?,
         }
+        batch.splitter.source.close(executor);
         Ok(batch.sequencer.summary(batch.problem))
     }
 }

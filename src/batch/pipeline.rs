@@ -99,7 +99,9 @@ impl<'env, 'a: 'env, C: CaseSolver> Run<'_, 'env, 'a, C> {
         })?;
         let (pipeline, solvers, cut) = (self.pipeline, self.solvers, chunk.cut);
         self.bytes_solving += chunk.text.len();
+        let page = self.batch.splitter.source.paging(chunk.text.len());
         self.solving.push(move || {
+            page();
             let guess = pipeline.solve(solvers, &chunk, u64::MAX);
             (chunk, guess)
         });

@@ -110,9 +110,9 @@ impl<'a> Input<'a> {
             (Some(size), Body::Mapped(map, file)) => {
                 // Whoever shares the file, as with standard input, must find this text consumed.
                 file.seek_relative(size as i64)?;
-                Kind::Slice { text: map, map: Some(map), released: 0 }
+                Kind::Slice { text: map, map: Some(map), done: 0..0 }
             }
-            (Some(_), Body::Bytes(text)) => Kind::Slice { text, map: None, released: 0 },
+            (Some(_), Body::Bytes(text)) => Kind::Slice { text, map: None, done: 0..0 },
             (_, body) => {
                 let (reader, pipe) = body.reader();
                 let text = unpack(reader)?;

@@ -2,15 +2,22 @@
 
 use std::borrow::Cow;
 use std::io;
+use std::mem::replace;
+use std::ops::Range;
 
 use memmap2::Mmap;
 
 use super::Buffer;
 use super::stream::Stream;
 use crate::os::release;
+use crate::parallel::Executor;
 
 /// Pages are released in large steps, because each release interrupts every core.
 const RELEASE_BYTES: usize = 8 << 20;
+/// More text than this is one large case, whose pages its many threads do better to fault in.
+const MOST_TOUCHED: usize = 4 << 20;
+/// Linux maps this much of a file at each page fault.
+const FAULT_BYTES: usize = 64 << 10;
 
 pub(crate) struct Source<'a> {
     pub(super) kind: Kind<'a>,
@@ -19,7 +26,12 @@ pub(crate) struct Source<'a> {
 }
 
 pub(super) enum Kind<'a> {
-    Slice { text: &'a [u8], map: Option<&'a Mmap>, released: usize },
+    /// `done` is the text that has been given back, but whose pages are not yet released.
+    Slice {
+        text: &'a [u8],
+        map: Option<&'a Mmap>,
+        done: Range<usize>,
+    },
     Stream(Stream<'a>),
 }
 
@@ -76,12 +88,35 @@ impl<'a> Source<'a> {
     pub fn give_back(&mut self, text: Buffer<'_>, end: usize) {
         match (&mut self.kind, text.bytes) {
             (Kind::Stream(stream), Cow::Owned(buffer)) => stream.recycle(buffer),
-            (Kind::Slice { map: Some(map), released, .. }, _)
-                if end >= *released + RELEASE_BYTES =>
-            {
-                release(map, std::mem::replace(released, end)..end);
-            }
+            (Kind::Slice { done, .. }, _) => done.end = done.end.max(end),
             _ => {}
+        }
+    }
+
+    /// Work for the thread that will solve the `length` bytes just taken from a mapped file: release
+    /// old pages, and fault in the new ones first, since a prefetch of an unmapped page does nothing.
+    pub fn paging(&mut self, length: usize) -> impl FnOnce() + Send + use<'a> {
+        let (mut old, mut new) = (None, &[][..]);
+        if let Kind::Slice { text, map: Some(map), done } = &mut self.kind {
+            old = (done.len() >= RELEASE_BYTES).then(|| (*map, replace(done, done.end..done.end)));
+            new = if length <= MOST_TOUCHED {
+                &text[self.position - length..self.position]
+            } else {
+                &[]
+            };
+        }
+        move || {
+            old.into_iter().for_each(|(map, range)| release(map, range));
+            new.iter().step_by(FAULT_BYTES).for_each(|&byte| _ = std::hint::black_box(byte));
+        }
+    }
+
+    /// Releases what is left of a large last case in parallel, which unmapping would do on one thread.
+    pub fn close(self, executor: &Executor) {
+        if let Kind::Slice { map: Some(map), done, .. } = self.kind {
+            let start = |part| done.start + part * RELEASE_BYTES;
+            executor
+                .map(done.len() / RELEASE_BYTES, |part| release(map, start(part)..start(part + 1)));
         }
     }
 }
