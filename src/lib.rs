@@ -19,8 +19,8 @@
 
 #![warn(missing_docs)]
 
-// Bytes flow one way: `batch` cuts the input into chunks, `words` or `glyphs` reads the cases with
-// `text` and answers them, and `batch` puts the answers in order.
+// Bytes flow one way: `input` maps or streams them, `batch` splits them into chunks, `words` or
+// `glyphs` reads the cases with `text` and answers them, and `batch` puts the answers in order.
 mod batch;
 mod error;
 pub mod generate;

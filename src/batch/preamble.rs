@@ -36,24 +36,19 @@ impl<'a> Batch<'a> {
             let text = whole_lines(window, edge);
             let mut cursor = Cursor::new(text, edge == Edge::End, strict);
             cursor.skip_blank_lines();
-            let blank = (cursor.at, cursor.lines);
-            let (problem, (bytes, lines)) = match first_line(&mut cursor, given) {
-                Ok((problem, None)) => (Some(problem), blank),
-                Ok((problem, total)) => {
-                    sequencer.total = total;
-                    (Some(problem), (cursor.at, cursor.lines))
-                }
-                Err(Stop::NeedMore(_)) => (None, blank),
-                Err(Stop::Fault(fault)) => return Err(sequencer.error(text, *fault, None)),
-            };
-            cursor.limit_size(bytes, (text.len() - bytes) as u64).or_else(|stop| match stop {
-                Stop::Fault(fault) => Err(sequencer.error(text, *fault, None)),
-                Stop::NeedMore(_) => Ok(()),
-            })?;
-            size = size.max(2 * (window.len() - bytes));
-            sequencer.lines += lines;
-            source.skip(bytes);
-            if let Some(problem) = problem {
+            let mut read = cursor.clone();
+            let size_check = cursor.limit_size(cursor.at, (text.len() - cursor.at) as u64);
+            let parsed = size_check.and_then(|()| first_line(&mut cursor, given));
+            let first = sequencer.check(parsed, text, None)?;
+            // A line with the number of cases is done with. A case's header is not.
+            if let Some((_, total @ Some(_))) = first {
+                (sequencer.total, read) = (total, cursor);
+            }
+            sequencer.lines += read.lines;
+            let consumed = read.at;
+            size = size.max(2 * (window.len() - consumed));
+            source.skip(consumed);
+            if let Some((problem, _)) = first {
                 return Ok(Self { problem, splitter, sequencer });
             }
         }

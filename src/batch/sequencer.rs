@@ -6,7 +6,7 @@ use super::partial::PartialCase;
 use super::split::{Chunk, Cut};
 use crate::error::{Error, InputError, Note, NoteKind};
 use crate::problem::{ChunkResult, Problem};
-use crate::text::{Count, Fault, Stop, count_lines, excerpt, line_start};
+use crate::text::{Count, Fault, Parsed, Stop, count_lines, excerpt, line_start};
 
 /// What a file held.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -125,8 +125,21 @@ impl Sequencer {
         self.lines + self.partial.omitted_before(at) + count_lines(&text[..at]) + 1
     }
 
-    /// Places a fault in `text`, which follows what has been committed.
-    pub fn error(&self, text: &[u8], fault: Fault, case: Option<u64>) -> Error {
+    /// What was parsed from `text`, which follows all that has been committed; `None` if that needs
+    /// more text.
+    pub fn check<T>(
+        &self,
+        parsed: Parsed<T>,
+        text: &[u8],
+        case: Option<u64>,
+    ) -> Result<Option<T>, Error> {
+        match parsed {
+            Err(Stop::Fault(fault)) => Err(self.error(text, *fault, case)),
+            parsed => Ok(parsed.ok()),
+        }
+    }
+
+    fn error(&self, text: &[u8], fault: Fault, case: Option<u64>) -> Error {
         let Fault { at, expected, found } = fault;
         let (excerpt, excerpt_column) = excerpt(text, at);
         let (line, column) = (self.line(text, at), (at - line_start(text, at)) as u64 + 1);

@@ -1,7 +1,10 @@
 //! Finds where the black runs of a row do anything but continue the runs above them one to one.
 //!
-//! An *overlap* is a stretch where both rows are black. A *spur* is a stretch where only one is. A spur
-//! with an overlap at exactly one end is an outline that moved, and changes nothing. The others are events:
+//! The obvious version walks along two rows and compares their runs. But nearly all runs just continue,
+//! so this finds the exceptions with a few operations on whole words.
+//!
+//! An *overlap* is a stretch where both rows are black, and a *spur* one where only one is. A spur with
+//! an overlap at exactly one end is an outline that moved, and changes nothing. The others are events:
 //!
 //! ```text
 //!          birth    death    split      merge
@@ -12,7 +15,7 @@
 //!
 //! Each event is marked just after its spur, where the bit itself tells if an overlap follows. Whether
 //! one came before takes an addition: adding the overlaps to their row sends a carry through exactly
-//! the spurs that follow an overlap. Rows end in white, so the bitmap is scanned as one long row.
+//! the spurs that follow one. Rows end in white, so the bitmap is scanned as one long row.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -30,8 +33,8 @@ const ROOM: usize = 2 + 64;
 /// Taller images seldom have a single birth, so counting first would be wasted.
 const SMALL_HEIGHT: usize = 48;
 
-/// Minus the number of overlaps before an event, then whether an overlap follows its spur, then whether the spur
-/// is in the lower row. The number wraps, which differences do not mind.
+/// From the lowest bit: whether the spur is in the lower row, whether an overlap follows it, and minus
+/// the number of overlaps before it. The number wraps, which differences do not mind.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Event(u32);
 
@@ -171,6 +174,7 @@ impl Block {
             busy |= self.mark(at, &upper, &lower, carries) << at;
             at += lanes;
         }
+        // A carry was taken from the word before alone, which is wrong if a spur fills that word.
         if whole_spurs.any_true() {
             for at in (0..span).step_by(lanes) {
                 let (upper, lower) =

@@ -1,4 +1,7 @@
 //! Turns rows of hex digits into pixels, 64 digits at a time, and checks them on the way.
+//!
+//! The obvious version looks up each digit's value and sets four bits. `values` and `pixels` do that to
+//! a vector. A byte that is no digit gets a value over 15, so one test at the end finds any fault.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64, u16x32, u32x8, u64x4, u64x8};
@@ -21,6 +24,7 @@ pub(crate) fn decode<S: Simd>(
     bitmap: &mut Bitmap,
 ) -> bool {
     bitmap.reshape(digits.rows, 4 * digits.cols);
+    // A narrow row fits in a word of eight bytes, and a whole group of them is read at once.
     let is_narrow = digits.stride <= 8 && digits.text.len() >= digits.bytes().len() + 8 * GROUP;
     let is_tidy = match is_narrow {
         true => decode_narrow(simd, digits, cells, bitmap),
@@ -132,6 +136,7 @@ fn pixels<S: Simd>(values: u8x64<S>) -> u64x4<S> {
     let pairs: u16x32<S> = u8x64::block_splat(u8x16::load_array(values.simd, MIRRORED))
         .swizzle_dyn_within_blocks(values)
         .bitcast();
+    // The product has the first digit of each pair in bits 8 to 11, and the second in 12 to 15.
     let (left, right) = ((pairs * 0x0110) >> 8).split();
     left.relaxed_narrow(right).bitcast()
 }

@@ -1,4 +1,5 @@
-//! The judge rules that concern an image's pixels.
+//! The judge rules that concern an image's pixels. Where the obvious version would look at each
+//! pixel's neighbours, this shifts whole words.
 
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;

@@ -122,17 +122,16 @@ impl<'b, 'a> StripReader<'b, 'a> {
                 source.window(size).map_err(|cause| sequencer.unreadable(cause))?;
             let text = whole_lines(window, edge);
             let mut cursor = Cursor::new(text, edge == Edge::End, false);
-            if let Err(Stop::Fault(fault)) =
-                copy_whole_rows(&mut cursor, header, &mut rows, &mut strip)
-            {
+            let copied = copy_whole_rows(&mut cursor, header, &mut rows, &mut strip);
+            // Until the case is committed, the sequencer's line is that of the header.
+            if let Err(Stop::Fault(_)) = copied {
                 sequencer.lines += self.lines;
-                return Err(sequencer.error(text, *fault, case));
             }
+            sequencer.check(copied, text, case)?;
             let seen = self.bytes + if rows < header.rows { text.len() } else { cursor.at } as u64;
-            let whole_case = Cursor::new(&self.header_text, true, false);
-            if let Err(Stop::Fault(fault)) = whole_case.limit_size(header.at, seen) {
-                return Err(sequencer.error(&self.header_text, *fault, case));
-            }
+            let size_check =
+                Cursor::new(&self.header_text, true, false).limit_size(header.at, seen);
+            sequencer.check(size_check, &self.header_text, case)?;
             let consumed = cursor.at;
             (self.lines, self.bytes) = (self.lines + cursor.lines, self.bytes + consumed as u64);
             size = size.max(2 * (window.len() - consumed));

@@ -160,6 +160,7 @@ impl<'a> Cursor<'a> {
         words: &mut Vec<Range<usize>>,
     ) -> Parsed<()> {
         while count > 0 {
+            // `long_or_untidy_word` is the obvious version, one word at a time.
             // One mask finds the ends of several words, so that none waits for the one before.
             let (base, vector, wanted) = (self.at, load(simd, self.text, self.at), count);
             let newlines = vector.simd_eq(b'\n').to_bitmask();

@@ -1,5 +1,6 @@
 //! Draws an image with each glyph coloured and lettered, and its holes in a pale shade.
 
+use bitvec::prelude::*;
 use fearless_simd::{Level, dispatch};
 
 use crate::draw::{Ink, Picture, Room};
@@ -80,12 +81,9 @@ pub(super) fn of(image: &Bitmap, level: Level, room: Room) -> Picture {
 fn spread(image: &Bitmap) -> Bitmap {
     let mut spread = Bitmap::white(2 * image.height() - 1, image.width());
     for row in 0..spread.height() {
-        let pairs = image.row(row / 2).iter().zip(image.row(row.div_ceil(2)));
-        spread
-            .row_mut(row)
-            .iter_mut()
-            .zip(pairs)
-            .for_each(|(word, (upper, lower))| *word = upper & lower);
+        let pixels = spread.row_mut(row).view_bits_mut::<Lsb0>();
+        pixels.copy_from_bitslice(image.row(row / 2).view_bits());
+        *pixels &= image.row(row.div_ceil(2)).view_bits::<Lsb0>();
     }
     spread
 }
