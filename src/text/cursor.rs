@@ -105,7 +105,9 @@ impl<'a> Cursor<'a> {
             return Err(self.unexpected(expected));
         }
         self.at += 1;
-        self.skip_gaps();
+        if self.peek() <= b' ' {
+            self.skip_gaps();
+        }
         Ok(())
     }
 
@@ -159,10 +161,12 @@ impl<'a> Cursor<'a> {
         mut count: usize,
         words: &mut Vec<Range<usize>>,
     ) -> Parsed<()> {
+        // Counts the lines as tidy; an untidy one counts for itself.
+        self.lines += count as u64;
         while count > 0 {
             // `long_or_untidy_word` is the obvious version, one word at a time.
             // One mask finds the ends of several words, so that none waits for the one before.
-            let (base, vector, wanted) = (self.at, load(simd, self.text, self.at), count);
+            let (base, vector) = (self.at, load(simd, self.text, self.at));
             let newlines = vector.simd_eq(b'\n').to_bitmask();
             let returns =
                 if self.strict { 0 } else { vector.simd_eq(b'\r').to_bitmask() & newlines >> 1 };
@@ -172,15 +176,20 @@ impl<'a> Cursor<'a> {
             let tidy = is_cell | ends | (ends & returns) << 1;
             breaks &= tidy & !(tidy.wrapping_add(1));
             let mut start = 0;
-            while breaks != 0 && count > 0 {
+            while breaks != 0 {
                 words.push(base + start..base + ends.trailing_zeros() as usize);
                 start = breaks.trailing_zeros() as usize + 1;
-                (ends, breaks, count) = (ends & (ends - 1), breaks & (breaks - 1), count - 1);
+                count -= 1;
+                // This exit is hard to predict, and the count is known long before the masks are.
+                if count == 0 {
+                    self.at += start;
+                    return Ok(());
+                }
+                (ends, breaks) = (ends & (ends - 1), breaks & (breaks - 1));
             }
             self.at += start;
-            self.lines += (wanted - count) as u64;
-            if count == wanted {
-                count -= 1;
+            if start == 0 {
+                (count, self.lines) = (count - 1, self.lines - 1);
                 let word = self.long_or_untidy_word(simd, cells);
                 words.push(word.map_err(|stop| stop.before_lines(count))?);
             }
