@@ -38,7 +38,7 @@ pub(super) struct Args {
     /// The same seed always gives the same cases [default: chosen and printed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// How long to try each program [default: 10s, and on until any --size is reached]
+    /// How long to try each program [default: 10s, and on until a --size or shape is reached]
     #[arg(long, value_parser = args::duration)]
     time: Option<Duration>,
     /// Stop earlier, after this many files

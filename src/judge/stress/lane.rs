@@ -16,6 +16,11 @@ const SIZED_CASES: u64 = 32;
 /// Each shard and lane has its own stretch of the seed's sequence, of this many periods.
 const PERIODS_PER_LANE: u64 = 1 << 32;
 
+/// Sides start from this power of two, the first past a grid of the judge's.
+const FIRST_POWER: u32 = 6;
+/// How many kinds of case a mix tries at each side.
+const KINDS_PER_SIDE: u64 = 16;
+
 #[derive(Clone, PartialEq, Eq)]
 pub(super) enum Growth {
     /// Each file is several times the last, up to the cap.
@@ -46,7 +51,10 @@ pub(super) struct Lane {
     seed: u64,
     generator: Arc<Generator>,
     next_case: u64,
+    /// How far its growth has come. Only sides have laps, and kinds within a step.
     step: u32,
+    lap: u64,
+    kind: u64,
     /// The sizes of the first cases, which stand for those of later periods.
     sizes: Vec<u64>,
 }
@@ -94,6 +102,8 @@ impl Lane {
             generator,
             next_case: periods * length,
             step: 0,
+            lap: 0,
+            kind: 0,
             sizes: Vec::new(),
         }
     }
@@ -106,10 +116,27 @@ impl Lane {
         self.generator.period()
     }
 
-    /// The lane with the least goes next. Kinds of case that have not been tried yet come first.
+    /// The lane with the least goes next. One that has kinds of case still to try comes sooner, and
+    /// one that has grown as far as it may no sooner than any.
     pub fn turn(&self) -> f64 {
-        let has_new_kinds = self.growth == Growth::Steady && self.issued < self.period();
-        self.spent / self.weight / if has_new_kinds { 5.0 } else { 1.0 }
+        let weight = match self.growth {
+            Growth::Steady if self.issued < self.period() => 5.0 * self.weight.max(1.0),
+            Growth::Steady if self.is_at_cap() => self.weight.min(1.0),
+            _ => self.weight,
+        };
+        self.spent / weight
+    }
+
+    pub fn is_at_cap(&self) -> bool {
+        let Self { largest, cap, .. } = self;
+        // The next case may not have fitted, and sizes are estimates.
+        let one_more = largest.bytes / largest.cases.max(1);
+        largest.cases >= cap.cases || (largest.bytes + one_more) as f64 >= 0.95 * cap.bytes as f64
+    }
+
+    /// Whether it grows sides, and has yet to try every kind of case in the whole shape.
+    pub fn is_short_of_shape(&self) -> bool {
+        matches!(self.growth, Growth::Sides(_)) && self.lap == 0
     }
 
     /// The side at which a lane that grows sides has its whole shape.
@@ -187,65 +214,56 @@ impl Lane {
         (size.cases > 0).then_some(Order { generator, cases, size, side })
     }
 
-    /// Each lap doubles the side until it is the shape's or too slow. Laps take turns at sides just
-    /// above, at and just below the powers of two. The whole shape comes in ever larger files.
+    /// Each lap doubles the side until it is the shape's, with several kinds of case at each side.
+    /// Laps take turns at sides just above, at and just below the powers of two. After the first,
+    /// the whole shape comes in ever larger files.
     fn next_shape(
         &mut self,
         shape: &Overrides,
-        grown: Size,
+        most: Size,
         allowed: Size,
     ) -> Result<Option<Order>> {
-        const FIRST_POWER: u32 = 6;
-        const STEPS_PER_LAP: u32 = 32;
-        /// A prime, so that a lap's few cases are of different kinds.
-        const STRIDE: u64 = 7919;
-        let (lap, step) = (self.step / STEPS_PER_LAP, self.step % STEPS_PER_LAP);
-        let side = ((1 << (FIRST_POWER + step)) + 1 - lap as usize % 3).min(self.full_side());
-        let is_full = side == self.full_side();
-        let clip = |range: &Option<RangeInclusive<usize>>| match range {
-            Some(range) if !is_full || lap == 0 => {
-                Some(side.min(*range.end())..=side.min(*range.end()))
-            }
-            _ => range.clone(),
+        let full = self.full_side();
+        let side = ((1 << (FIRST_POWER + self.step)) + 1 - self.lap as usize % 3).min(full);
+        let generator = match side == full && self.lap > 0 {
+            true => Generator::new(self.profile, self.seed, shape)?,
+            false => Generator::new(self.profile, self.seed, &clipped(shape, side))?,
         };
-        let word_length =
-            shape.word_length.as_ref().map(|it| side.min(*it.start())..=side.min(*it.end()));
-        let clipped = Overrides {
-            rows: clip(&shape.rows),
-            cols: clip(&shape.cols),
-            words: clip(&shape.words),
-            word_length,
-            ..*shape
+        let bytes = most_bytes(&generator.largest());
+        if bytes > allowed.bytes || allowed.cases == 0 {
+            return Ok(None);
+        }
+        let (period, first) = (generator.period(), self.next_case);
+        let cases = if side == full && self.lap > 0 {
+            (most.bytes / bytes).clamp(1, most.cases.max(1))
+        } else {
+            1
         };
-        let generator = Generator::new(self.profile, self.seed, &clipped).ok();
-        let bytes = generator.as_ref().map_or(0, |generator| {
-            let largest = generator.largest();
-            let lines = |count: &Option<RangeInclusive<usize>>,
-                         length: &Option<RangeInclusive<usize>>| {
-                count
-                    .iter()
-                    .zip(length)
-                    .map(|(count, length)| *count.end() as u64 * (*length.end() as u64 + 1))
-                    .sum::<u64>()
-            };
-            lines(&largest.rows, &largest.cols) + lines(&largest.words, &largest.word_length)
-        });
-        let is_affordable = bytes <= allowed.bytes && allowed.cases > 0;
-        self.step =
-            if is_full || !is_affordable { (lap + 1) * STEPS_PER_LAP } else { self.step + 1 };
-        let Some(generator) = generator.filter(|_| is_affordable) else {
-            return if step == 0 && (is_full || !is_affordable) {
-                Ok(None)
-            } else {
-                self.next_shape(shape, grown, allowed)
-            };
-        };
-        let cases =
-            if is_full && lap > 0 { (grown.bytes / bytes).clamp(1, grown.cases.max(1)) } else { 1 };
-        self.next_case += STRIDE - 1;
+        // A period starts with one case of each kind, and later laps go on to other variants.
+        let start =
+            first.next_multiple_of(period) + (self.lap * KINDS_PER_SIDE + self.kind) % period;
+        (self.next_case, self.kind) = (start, (self.kind + 1) % period.min(KINDS_PER_SIDE));
+        if self.kind == 0 {
+            (self.lap, self.step) =
+                if side == full { (self.lap + 1, 0) } else { (self.lap, self.step + 1) };
+        }
         let generator = Arc::new(generator.threads(NonZero::new(1)));
         Ok(self.advance(generator, Size { cases, bytes: cases * bytes }, side))
     }
+}
+
+/// The largest cases of `shape` that have no more than `side` of anything.
+fn clipped(shape: &Overrides, side: usize) -> Overrides {
+    let clip = |range: &RangeInclusive<usize>| side.min(*range.start())..=side.min(*range.end());
+    let largest = |range: &Option<_>| range.as_ref().map(clip).map(|it| *it.end()..=*it.end());
+    let (rows, cols, words) = (largest(&shape.rows), largest(&shape.cols), largest(&shape.words));
+    Overrides { rows, cols, words, word_length: shape.word_length.as_ref().map(clip), ..*shape }
+}
+
+fn most_bytes(Overrides { rows, cols, words, word_length, .. }: &Overrides) -> u64 {
+    let most =
+        |range: &Option<RangeInclusive<usize>>| range.as_ref().map_or(0, |it| *it.end() as u64);
+    most(rows) * (most(cols) + 1) + most(words) * (most(word_length) + 1)
 }
 
 impl Size {

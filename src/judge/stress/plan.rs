@@ -25,7 +25,7 @@ pub(crate) struct Plan {
     pub problem: Problem,
     pub seed: u64,
     pub shard: Shard,
-    /// `None` is the default time, and as much more as it takes to reach `size`.
+    /// `None` is the default time, and as much more as it takes to reach `size` and `shape`.
     pub time: Option<Duration>,
     pub rounds: Option<NonZero<u64>>,
     pub size: Option<u64>,
@@ -93,15 +93,13 @@ impl Plan {
         for source @ (profile, _) in &legal {
             let is_main =
                 giant.is_empty() && pick("max").unwrap_or(&legal[0]).0.name == profile.name;
-            // The extremes find most bugs, and the other two have the farthest to grow.
-            let weight = if is_main {
-                4.0
-            } else if profile.is_extreme() {
-                3.0
-            } else if is_kind(profile, "tiny") {
-                2.0
-            } else {
-                1.0
+            // The first two have the farthest to grow, and the extremes find most bugs.
+            let weight = match () {
+                () if !giant.is_empty() => 0.5,
+                () if is_main => 10.0,
+                () if is_kind(profile, "tiny") => 4.0,
+                () if profile.is_extreme() => 2.0,
+                () => 1.0,
             };
             let lane = add(source, Growth::Steady, weight, if is_main { cap } else { usual });
             main = main.or(is_main.then_some(lane));

@@ -21,8 +21,8 @@ pub(super) const OPENING_ROUNDS: u64 = 2;
 const GROWTH: (f64, f64) = (4.0, 16.0);
 /// The share of the time left that a run is planned to take at most.
 const SAFETY: f64 = 0.7;
-/// A goal counts as reached from this share of it on.
-const NEARLY: f64 = 0.95;
+/// On the way to a shape, a run that should take longer than this many seconds is not started.
+const LONGEST_OVERTIME_RUN: f64 = 60.0;
 
 pub(super) struct Schedule<'a> {
     plan: &'a Plan,
@@ -79,8 +79,12 @@ impl<'a> Schedule<'a> {
         let left = self.plan.time.unwrap_or(DEFAULT_TIME).saturating_sub(self.started.elapsed());
         let mut turns = Vec::from_iter(0..self.lanes.len());
         turns.sort_by(|&a, &b| self.lanes[a].turn().total_cmp(&self.lanes[b].turn()));
+        // Without a set time, the test goes on until the shape and the size are reached.
+        let has_overtime = self.plan.time.is_none();
         for lane in turns {
-            let mut allowed = self.allowed(lane, SAFETY * left.as_secs_f64());
+            let is_short = has_overtime && self.lanes[lane].is_short_of_shape();
+            let seconds = if is_short { LONGEST_OVERTIME_RUN } else { SAFETY * left.as_secs_f64() };
+            let mut allowed = self.allowed(lane, seconds);
             if self.has_large_file {
                 allowed.bytes = allowed.bytes.min(DEFAULT_FILE.bytes);
             }
@@ -88,8 +92,9 @@ impl<'a> Schedule<'a> {
                 return Ok(round);
             }
         }
-        let must_reach_size = self.plan.time.is_none() && self.plan.size.is_some();
-        if must_reach_size && !self.has_large_file && !self.is_at_cap(self.main) {
+        let main = &self.lanes[self.main];
+        let is_short = self.plan.size.is_some() && !main.is_at_cap() && !main.is_short_of_shape();
+        if has_overtime && is_short && !self.has_large_file {
             return self.start(self.main, GROWTH.1 as u64, unlimited);
         }
         Ok(None)
@@ -194,13 +199,6 @@ impl<'a> Schedule<'a> {
         (startup / by_cases.max(by_bytes)).clamp(GROWTH.0, GROWTH.1) as u64
     }
 
-    fn is_at_cap(&self, lane: usize) -> bool {
-        let Lane { largest, cap, .. } = self.lanes[lane];
-        // The last case may not have fitted.
-        let one_more = largest.bytes / largest.cases.max(1);
-        largest.cases >= cap.cases || (largest.bytes + one_more) as f64 >= NEARLY * cap.bytes as f64
-    }
-
     pub fn coverage(&self) -> Coverage {
         let startup = self.startup.map_or(0.0, |sample| sample.cost);
         // The program's own time on a lane's largest file, where that stands out from the start-up.
@@ -227,10 +225,11 @@ impl<'a> Schedule<'a> {
     /// What the plan asked for and the time did not allow.
     pub fn unreached(&self) -> Vec<String> {
         let (cap, mut missed) = (self.plan.cap(), Vec::new());
-        if !self.is_at_cap(self.main) {
+        let main = &self.lanes[self.main];
+        if !main.is_at_cap() && (self.plan.size.is_some() || main.growth == Growth::Steady) {
             missed.push(format!("files of {}", DecimalBytes(cap.bytes)));
         }
-        for (index, lane) in self.lanes.iter().enumerate() {
+        for lane in &self.lanes {
             let (name, period) = (lane.profile.name, lane.period());
             missed.extend(match lane.growth {
                 Growth::Steady | Growth::Sides(_) if lane.passed == 0 => Some(name.into()),
@@ -240,14 +239,12 @@ impl<'a> Schedule<'a> {
                     Count(period)
                 )),
                 Growth::Steady
-                    if name.ends_with("tiny")
-                        && lane.cap == DEFAULT_FILE
-                        && !self.is_at_cap(index) =>
+                    if name.ends_with("tiny") && lane.cap == DEFAULT_FILE && !lane.is_at_cap() =>
                 {
                     Some(format!("{} in a file", plural(lane.cap.cases, "case")))
                 }
-                Growth::Sides(_) if lane.side < lane.full_side() => {
-                    Some(format!("{name} past {} a side", Count(lane.side as u64)))
+                Growth::Sides(_) if lane.is_short_of_shape() => {
+                    Some(format!("{name} from {} a side on", Count(lane.side as u64)))
                 }
                 _ => None,
             });
