@@ -34,15 +34,18 @@ fn a_profile_and_a_seed_give_the_same_bytes_for_ever() {
         };
         let (cases, count) =
             if profile.is_legal() { (250, generator.cases_for_size(100_000)) } else { (1, 0) };
+        let (cases, resized_cases) = match profile.is_extreme() {
+            true => (generator.period(), Generator::new(profile, 42, &resized).unwrap().period()),
+            false => (cases, 25),
+        };
         format!(
             "{} {} {} {count}\n",
             profile.name,
             digest(&Overrides::default(), 0..cases),
-            digest(&resized, 1 << 40..(1 << 40) + 25)
+            digest(&resized, 1 << 40..(1 << 40) + resized_cases)
         )
     };
-    let digests =
-        String::from_iter(Profile::ALL.iter().filter(|profile| !profile.is_extreme()).map(line));
+    let digests = String::from_iter(Profile::ALL.iter().map(line));
     assert!(digests == DIGESTS, "found:\n{digests}");
 }
 

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::glyphs::{Counter, Image};
+use super::glyphs::{HoleCounter, ImageBuilder};
 use super::recipe::Recipe;
 use super::words::{Audit, Puzzle};
-use super::{Answers, Generator, Random};
+use super::{Answers, Generator, Random, reserve};
 use crate::{Error, Problem, batch};
 
 /// In one case of this many, the reference counts the holes of drawings again.
@@ -19,7 +19,7 @@ pub(super) type Solve<'a> = &'a (dyn Fn(&[u8], &mut Vec<u8>) -> Result<(), Error
 pub(super) struct Workspace {
     puzzle: Puzzle,
     audit: Audit,
-    image: Image,
+    image: ImageBuilder,
 }
 
 impl Workspace {
@@ -61,14 +61,15 @@ impl Jobs<'_> {
         let (framing, mut answers) = (generator.problem.framing(), Vec::new());
         // With the opening, the text is a file that the solver can read.
         text.clear();
+        reserve(text, generator.estimate(cases.start).bytes() as usize);
         text.extend_from_slice(framing.opening(cases.end - cases.start).as_bytes());
         let opening = text.len();
         workspace.audit.clear();
         for case in cases.clone() {
             workspace.image.sketcher.counter = match source {
-                Some(Answers::Reference) => Counter::Reference,
-                _ if case % RECOUNTED == RECOUNTED - 1 => Counter::Both,
-                _ => Counter::Solver,
+                Some(Answers::Reference) => HoleCounter::Reference,
+                _ if case % RECOUNTED == RECOUNTED - 1 => HoleCounter::Both,
+                _ => HoleCounter::Solver,
             };
             workspace.write_case(generator, case, text);
             let Workspace { puzzle, audit, image } = workspace;

@@ -1,9 +1,9 @@
 //! The named workloads.
 
 use super::Overrides;
-use super::glyphs::{self, Layout, Recipe as Glyphs, Shape};
+use super::glyphs::{self, Layout, Recipe as GlyphRecipe, Shape};
 use super::recipe::Recipe;
-use super::words::{self, Pick, Recipe as Words};
+use super::words::{self, Pick, Recipe as WordRecipe};
 use crate::Problem;
 use crate::text::{Count, MAX_CASE_BYTES};
 use crate::words::Direction;
@@ -20,8 +20,8 @@ pub struct Profile {
 
 #[derive(Clone, Copy)]
 enum Recipes {
-    Words(&'static [(&'static str, Words)]),
-    Glyphs(&'static [(&'static str, Glyphs)]),
+    Words(&'static [(&'static str, WordRecipe)]),
+    Glyphs(&'static [(&'static str, GlyphRecipe)]),
     ExtremeWords,
     ExtremeGlyphs,
 }
@@ -39,7 +39,7 @@ impl Profile {
             "sides 3-8, 1-5 words of 1-5",
             &[(
                 "tiny",
-                Words { rows: 3..=8, cols: 3..=8, words: 1..=5, length: 1..=5, ..WORDS_MAX },
+                WordRecipe { rows: 3..=8, cols: 3..=8, words: 1..=5, length: 1..=5, ..WORDS_MAX },
             )],
         ),
         words(
@@ -47,7 +47,7 @@ impl Profile {
             "50x50, two letters, 20 words of 10-25",
             &[(
                 "two-letters",
-                Words { alphabet: 2, mixed_case: false, length: 10..=25, ..WORDS_MAX },
+                WordRecipe { alphabet: 2, mixed_case: false, length: 10..=25, ..WORDS_MAX },
             )],
         ),
         words(
@@ -70,7 +70,7 @@ impl Profile {
             "10,000x10,000, 10,000 words of 6-20",
             &[(
                 "giant",
-                Words {
+                WordRecipe {
                     rows: 10_000..=10_000,
                     cols: 10_000..=10_000,
                     words: 10_000..=10_000,
@@ -84,7 +84,7 @@ impl Profile {
             "10,000x10,000 of `a` with one `b`, 1,000 words of 10-1,000",
             &[(
                 "giant",
-                Words {
+                WordRecipe {
                     rows: 10_000..=10_000,
                     cols: 10_000..=10_000,
                     words: 1000..=1000,
@@ -99,7 +99,7 @@ impl Profile {
             "line drawings of the six hieroglyphs, turned and stretched, at any legal size",
             &[(
                 "drawn",
-                Glyphs {
+                GlyphRecipe {
                     rows: 1..=200,
                     cols: 1..=50,
                     layout: Layout::Scattered(1..=6),
@@ -113,7 +113,7 @@ impl Profile {
             "up to 16x16, one glyph",
             &[(
                 "tiny",
-                Glyphs {
+                GlyphRecipe {
                     rows: 1..=16,
                     cols: 1..=4,
                     layout: Layout::Scattered(1..=1),
@@ -125,7 +125,7 @@ impl Profile {
         glyphs(
             "glyphs-maze",
             "200x200, one maze with one-pixel walls",
-            &[("maze", Glyphs { layout: Layout::Whole, shape: Shape::Maze, ..GLYPHS_MAX })],
+            &[("maze", GlyphRecipe { layout: Layout::Whole, shape: Shape::Maze, ..GLYPHS_MAX })],
         ),
         glyphs(
             "glyphs-edge",
@@ -142,7 +142,7 @@ impl Profile {
             "20,000x20,000, glyphs of 50-120 pixels",
             &[(
                 "giant",
-                Glyphs {
+                GlyphRecipe {
                     rows: 20_000..=20_000,
                     cols: 5000..=5000,
                     layout: Layout::Packed(50..=120),
@@ -195,11 +195,11 @@ impl Profile {
         &self,
         overrides: &Overrides,
     ) -> Result<Vec<(&'static str, Recipe)>, String> {
-        let words = |recipe: &Words| {
+        let words = |recipe: &WordRecipe| {
             let recipe = recipe.clone().with(overrides)?;
             require_size(recipe.largest().bytes()).map(|()| recipe)
         };
-        let glyphs = |recipe: &Glyphs| {
+        let glyphs = |recipe: &GlyphRecipe| {
             let recipe = recipe.clone().with(overrides)?;
             require_size(recipe.largest().bytes()).map(|()| recipe)
         };
@@ -242,7 +242,7 @@ fn require_size(bytes: u64) -> Result<(), String> {
 const fn words(
     name: &'static str,
     about: &'static str,
-    recipes: &'static [(&'static str, Words)],
+    recipes: &'static [(&'static str, WordRecipe)],
 ) -> Profile {
     Profile { name, about, recipes: Recipes::Words(recipes) }
 }
@@ -250,12 +250,12 @@ const fn words(
 const fn glyphs(
     name: &'static str,
     about: &'static str,
-    recipes: &'static [(&'static str, Glyphs)],
+    recipes: &'static [(&'static str, GlyphRecipe)],
 ) -> Profile {
     Profile { name, about, recipes: Recipes::Glyphs(recipes) }
 }
 
-const WORDS_MAX: Words = Words {
+const WORDS_MAX: WordRecipe = WordRecipe {
     rows: 50..=50,
     cols: 50..=50,
     alphabet: 26,
@@ -264,18 +264,18 @@ const WORDS_MAX: Words = Words {
     length: 3..=15,
     pick: Pick::Anywhere,
 };
-const ANY_GRID: Words =
-    Words { rows: 1..=50, cols: 1..=50, words: 1..=20, length: 1..=50, ..WORDS_MAX };
-const NEAR_MISS: Words =
-    Words { mixed_case: false, length: 10..=50, pick: Pick::NearMiss, ..WORDS_MAX };
-const SMALL_GRID: Words =
-    Words { rows: 4..=12, cols: 4..=12, words: 1..=6, length: 2..=8, ..WORDS_MAX };
+const ANY_GRID: WordRecipe =
+    WordRecipe { rows: 1..=50, cols: 1..=50, words: 1..=20, length: 1..=50, ..WORDS_MAX };
+const NEAR_MISS: WordRecipe =
+    WordRecipe { mixed_case: false, length: 10..=50, pick: Pick::NearMiss, ..WORDS_MAX };
+const SMALL_GRID: WordRecipe =
+    WordRecipe { rows: 4..=12, cols: 4..=12, words: 1..=6, length: 2..=8, ..WORDS_MAX };
 
-const fn toward(direction: Direction) -> Words {
-    Words { pick: Pick::Toward(direction), ..SMALL_GRID }
+const fn toward(direction: Direction) -> WordRecipe {
+    WordRecipe { pick: Pick::Toward(direction), ..SMALL_GRID }
 }
 
-const WORDS_EDGE: &[(&str, Words)] = &[
+const WORDS_EDGE: &[(&str, WordRecipe)] = &[
     ("direction-right", toward(Direction::Right)),
     ("direction-down-right", toward(Direction::DownRight)),
     ("direction-down", toward(Direction::Down)),
@@ -284,17 +284,17 @@ const WORDS_EDGE: &[(&str, Words)] = &[
     ("direction-up-left", toward(Direction::UpLeft)),
     ("direction-up", toward(Direction::Up)),
     ("direction-up-right", toward(Direction::UpRight)),
-    ("ties", Words { pick: Pick::Twice, ..SMALL_GRID }),
-    ("overlaps", Words { alphabet: 2, ..SMALL_GRID }),
-    ("all-one-letter", Words { alphabet: 1, ..SMALL_GRID }),
-    ("palindromes", Words { pick: Pick::Palindrome, ..SMALL_GRID }),
-    ("one-letter-words", Words { length: 1..=1, ..SMALL_GRID }),
-    ("last-row-and-column", Words { pick: Pick::FromFarSide, ..SMALL_GRID }),
-    ("one-row", Words { rows: 1..=1, cols: 1..=50, length: 1..=50, ..SMALL_GRID }),
-    ("one-column", Words { rows: 1..=50, cols: 1..=1, length: 1..=50, ..SMALL_GRID }),
+    ("ties", WordRecipe { pick: Pick::Twice, ..SMALL_GRID }),
+    ("overlaps", WordRecipe { alphabet: 2, ..SMALL_GRID }),
+    ("all-one-letter", WordRecipe { alphabet: 1, ..SMALL_GRID }),
+    ("palindromes", WordRecipe { pick: Pick::Palindrome, ..SMALL_GRID }),
+    ("one-letter-words", WordRecipe { length: 1..=1, ..SMALL_GRID }),
+    ("last-row-and-column", WordRecipe { pick: Pick::FromFarSide, ..SMALL_GRID }),
+    ("one-row", WordRecipe { rows: 1..=1, cols: 1..=50, length: 1..=50, ..SMALL_GRID }),
+    ("one-column", WordRecipe { rows: 1..=50, cols: 1..=1, length: 1..=50, ..SMALL_GRID }),
     (
         "any-size",
-        Words {
+        WordRecipe {
             rows: 1..=50,
             cols: 1..=50,
             alphabet: 4,
@@ -303,33 +303,33 @@ const WORDS_EDGE: &[(&str, Words)] = &[
             ..WORDS_MAX
         },
     ),
-    ("fifty-letter-words", Words { length: 50..=50, ..WORDS_MAX }),
-    ("one-cell", Words { rows: 1..=1, cols: 1..=1, length: 1..=1, ..SMALL_GRID }),
+    ("fifty-letter-words", WordRecipe { length: 50..=50, ..WORDS_MAX }),
+    ("one-cell", WordRecipe { rows: 1..=1, cols: 1..=1, length: 1..=1, ..SMALL_GRID }),
     // A large case and then a small one, over the same few letters, shows up stale cells.
     (
         "largest-far-sides",
-        Words { alphabet: 3, length: 6..=15, pick: Pick::FromFarSide, ..WORDS_MAX },
+        WordRecipe { alphabet: 3, length: 6..=15, pick: Pick::FromFarSide, ..WORDS_MAX },
     ),
     (
         "small-three-letters",
-        Words { rows: 1..=4, cols: 1..=4, alphabet: 3, length: 1..=4, ..SMALL_GRID },
+        WordRecipe { rows: 1..=4, cols: 1..=4, alphabet: 3, length: 1..=4, ..SMALL_GRID },
     ),
 ];
 
-const GLYPHS_MAX: Glyphs = Glyphs {
+const GLYPHS_MAX: GlyphRecipe = GlyphRecipe {
     rows: 200..=200,
     cols: 50..=50,
     layout: Layout::Scattered(1..=12),
     shape: Shape::Rounded,
     holes: 0..=5,
 };
-const ANY_IMAGE: Glyphs = Glyphs { rows: 1..=200, cols: 1..=50, ..GLYPHS_MAX };
-const DENSE: Glyphs = Glyphs { layout: Layout::Packed(14..=20), ..GLYPHS_MAX };
-const SMALL_IMAGE: Glyphs =
-    Glyphs { rows: 3..=20, cols: 1..=6, layout: Layout::Whole, ..GLYPHS_MAX };
+const ANY_IMAGE: GlyphRecipe = GlyphRecipe { rows: 1..=200, cols: 1..=50, ..GLYPHS_MAX };
+const DENSE: GlyphRecipe = GlyphRecipe { layout: Layout::Packed(14..=20), ..GLYPHS_MAX };
+const SMALL_IMAGE: GlyphRecipe =
+    GlyphRecipe { rows: 3..=20, cols: 1..=6, layout: Layout::Whole, ..GLYPHS_MAX };
 
-const fn with_holes(holes: usize) -> Glyphs {
-    Glyphs {
+const fn with_holes(holes: usize) -> GlyphRecipe {
+    GlyphRecipe {
         rows: 14..=24,
         cols: 4..=6,
         layout: Layout::Scattered(1..=1),
@@ -338,7 +338,7 @@ const fn with_holes(holes: usize) -> Glyphs {
     }
 }
 
-const GLYPHS_EDGE: &[(&str, Glyphs)] = &[
+const GLYPHS_EDGE: &[(&str, GlyphRecipe)] = &[
     ("holes-0", with_holes(0)),
     ("holes-1", with_holes(1)),
     ("holes-2", with_holes(2)),
@@ -348,17 +348,20 @@ const GLYPHS_EDGE: &[(&str, Glyphs)] = &[
     ("touching-every-border", SMALL_IMAGE),
     (
         "on-the-borders",
-        Glyphs { rows: 8..=40, cols: 2..=10, layout: Layout::Flush(2..=8), ..GLYPHS_MAX },
+        GlyphRecipe { rows: 8..=40, cols: 2..=10, layout: Layout::Flush(2..=8), ..GLYPHS_MAX },
     ),
-    ("notches-open-to-the-border", Glyphs { shape: Shape::Comb, ..SMALL_IMAGE }),
-    ("one-pixel-walls", Glyphs { shape: Shape::Boxy, holes: 1..=5, ..SMALL_IMAGE }),
-    ("all-black", Glyphs { shape: Shape::Boxy, holes: 0..=0, ..SMALL_IMAGE }),
-    ("spirals", Glyphs { shape: Shape::Spiral, ..SMALL_IMAGE }),
-    ("ragged", Glyphs { layout: Layout::Flush(1..=3), shape: Shape::Ragged, ..SMALL_IMAGE }),
-    ("one-row", Glyphs { rows: 1..=1, cols: 1..=50, layout: Layout::Flush(1..=12), ..GLYPHS_MAX }),
+    ("notches-open-to-the-border", GlyphRecipe { shape: Shape::Comb, ..SMALL_IMAGE }),
+    ("one-pixel-walls", GlyphRecipe { shape: Shape::Boxy, holes: 1..=5, ..SMALL_IMAGE }),
+    ("all-black", GlyphRecipe { shape: Shape::Boxy, holes: 0..=0, ..SMALL_IMAGE }),
+    ("spirals", GlyphRecipe { shape: Shape::Spiral, ..SMALL_IMAGE }),
+    ("ragged", GlyphRecipe { layout: Layout::Flush(1..=3), shape: Shape::Ragged, ..SMALL_IMAGE }),
+    (
+        "one-row",
+        GlyphRecipe { rows: 1..=1, cols: 1..=50, layout: Layout::Flush(1..=12), ..GLYPHS_MAX },
+    ),
     (
         "one-digit-wide",
-        Glyphs {
+        GlyphRecipe {
             rows: 1..=200,
             cols: 1..=1,
             layout: Layout::Flush(1..=12),
@@ -368,13 +371,16 @@ const GLYPHS_EDGE: &[(&str, Glyphs)] = &[
     ),
     (
         "largest-all-black",
-        Glyphs { layout: Layout::Whole, shape: Shape::Boxy, holes: 0..=0, ..GLYPHS_MAX },
+        GlyphRecipe { layout: Layout::Whole, shape: Shape::Boxy, holes: 0..=0, ..GLYPHS_MAX },
     ),
     (
         "smallest",
-        Glyphs { rows: 1..=2, cols: 1..=1, layout: Layout::Scattered(1..=1), ..GLYPHS_MAX },
+        GlyphRecipe { rows: 1..=2, cols: 1..=1, layout: Layout::Scattered(1..=1), ..GLYPHS_MAX },
     ),
-    ("largest-spiral", Glyphs { layout: Layout::Whole, shape: Shape::Spiral, ..GLYPHS_MAX }),
-    ("small-maze", Glyphs { shape: Shape::Maze, ..SMALL_IMAGE }),
-    ("most-glyphs", Glyphs { layout: Layout::Packed(2..=5), shape: Shape::Boxy, ..GLYPHS_MAX }),
+    ("largest-spiral", GlyphRecipe { layout: Layout::Whole, shape: Shape::Spiral, ..GLYPHS_MAX }),
+    ("small-maze", GlyphRecipe { shape: Shape::Maze, ..SMALL_IMAGE }),
+    (
+        "most-glyphs",
+        GlyphRecipe { layout: Layout::Packed(2..=5), shape: Shape::Boxy, ..GLYPHS_MAX },
+    ),
 ];

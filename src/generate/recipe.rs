@@ -25,11 +25,11 @@ impl Recipe {
     }
 
     /// Nearly the dimensions of the case that `random` gives, without making it.
-    pub fn foresee(&self, random: &mut Random) -> Dimensions {
+    pub fn estimate(&self, random: &mut Random) -> Dimensions {
         match self {
-            Self::Words(recipe) => recipe.foresee(random),
+            Self::Words(recipe) => recipe.estimate(random),
             Self::Glyphs(recipe) => Dimensions::of_image(recipe.size(random)),
-            Self::ExtremeWords(variant) => variant.foresee(),
+            Self::ExtremeWords(variant) => variant.estimate(),
             Self::ExtremeGlyphs(variant) => variant.largest(),
         }
     }

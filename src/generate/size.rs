@@ -4,8 +4,8 @@
 //! the mean of the first few cases, which is far off when cases differ widely. Its count stands
 //! wherever it is near enough, and for every sampled profile without overrides.
 
+use super::Generator;
 use super::job::Workspace;
-use super::{Generator, Random};
 
 /// The cases whose mean gives the first count.
 const FIRST_BYTES: u64 = 4 << 20;
@@ -51,7 +51,7 @@ impl Generator {
     fn measure(&self, first: u64, cases: u64, enough: u64) -> FileSizes {
         let (mut sizes, mut bytes) = (vec![0], 0);
         for case in (0..cases).map(|index| first.wrapping_add(index)) {
-            bytes += self.recipe(case).foresee(&mut Random::new(self.seed, case)).bytes();
+            bytes += self.estimate(case).bytes();
             sizes.push(bytes);
             if bytes > enough {
                 break;

@@ -108,7 +108,7 @@ fn write_file(args: &Args, profile: &Profile, generator: &Generator) -> Result<(
     let progress = Progress::bytes(args.size, args.output.is_some() && !input.is_terminal());
     let written = generator.write(
         first..end,
-        Watched(&mut input, progress),
+        WithProgress(&mut input, progress),
         answers.as_mut().map(|answers| answers as _),
     );
     // A closed pipe ends the command quietly, which would hide that a file is not what was asked for.
@@ -123,9 +123,9 @@ fn write_file(args: &Args, profile: &Profile, generator: &Generator) -> Result<(
     answers.map_or(Ok(()), Output::finish)
 }
 
-struct Watched<'a>(&'a mut Output, Progress);
+struct WithProgress<'a>(&'a mut Output, Progress);
 
-impl Write for Watched<'_> {
+impl Write for WithProgress<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.write(bytes).inspect(|&count| self.1.advance(count))
     }

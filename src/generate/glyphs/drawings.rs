@@ -18,7 +18,7 @@ const ATTEMPTS: usize = 6;
 
 /// Who counts the holes of a sketch.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Counter {
+pub(crate) enum HoleCounter {
     #[default]
     Solver,
     Reference,
@@ -27,7 +27,7 @@ pub(crate) enum Counter {
 
 #[derive(Default)]
 pub(crate) struct Sketcher {
-    pub counter: Counter,
+    pub counter: HoleCounter,
     /// Whether the two counters have ever differed.
     pub has_disagreed: bool,
     /// Its bitmap is the sketch.
@@ -110,13 +110,13 @@ impl Sketcher {
     fn is_one_glyph_with(&mut self, holes: u64) -> bool {
         let by_reference =
             |sketch| matches!(reference::glyphs(sketch)[..], [glyph] if glyph.holes == holes);
-        if self.counter == Counter::Reference {
+        if self.counter == HoleCounter::Reference {
             return by_reference(&self.labeler.bitmap);
         }
         dispatch!(Level::new(), simd => self.labeler.count_holes(simd));
         let is_right = self.labeler.graph.holes == [holes];
         self.has_disagreed |=
-            self.counter == Counter::Both && is_right != by_reference(&self.labeler.bitmap);
+            self.counter == HoleCounter::Both && is_right != by_reference(&self.labeler.bitmap);
         is_right
     }
 }

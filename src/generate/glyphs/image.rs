@@ -7,7 +7,7 @@ use crate::glyphs::glyph::Tally;
 use crate::glyphs::{Bitmap, format};
 
 #[derive(Default)]
-pub(crate) struct Image {
+pub(crate) struct ImageBuilder {
     pub(super) bitmap: Bitmap,
     /// The glyphs that have been drawn.
     pub tally: Tally,
@@ -16,7 +16,7 @@ pub(crate) struct Image {
     pub sketcher: Sketcher,
 }
 
-impl Image {
+impl ImageBuilder {
     /// Starts a white image of this many rows and hex digits.
     pub(super) fn start(&mut self, (rows, cols): (usize, usize)) {
         whiten(&mut self.bitmap, rows, 4 * cols);

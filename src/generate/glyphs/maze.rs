@@ -68,21 +68,23 @@ impl Maze {
         let (mut post, mut bit) = (stride, 64 * bitmap.row_start(area.top) + area.left);
         let (words, is_open) = (bitmap.words_mut(), &mut self.is_open[..]);
         let mut paint = |bit: usize| words[bit / 64] |= 1 << (bit % 64);
+        // Finding the next post is the longest chain of steps, and this saves it one look-up.
+        let next_post = NEXT_WAY.map(|ways| ways.map(|way| post_steps[usize::from(way % 4)]));
         let mut way = 0;
         paint(bit);
         is_open[post] = 0;
         loop {
             let first = if is_spiral { way } else { random.below(4) };
             let open = |way: usize| is_open[post.wrapping_add(post_steps[way])] << way;
-            let open = open(0) | open(1) | open(2) | open(3);
+            let open = usize::from(open(0) | open(1) | open(2) | open(3)) % 16;
             if open == 0 {
                 let Some(previous) = self.stack.pop() else { return };
                 (post, bit) = previous;
                 continue;
             }
             self.stack.push((post, bit));
-            way = usize::from(NEXT_WAY[first % 4][usize::from(open % 16)] % 4);
-            post = post.wrapping_add(post_steps[way]);
+            way = usize::from(NEXT_WAY[first % 4][open] % 4);
+            post = post.wrapping_add(next_post[first % 4][open]);
             is_open[post] = 0;
             for _ in 0..2 {
                 bit = bit.wrapping_add(bit_steps[way]);

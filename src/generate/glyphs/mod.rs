@@ -5,6 +5,7 @@ mod drawings;
 pub(super) mod extreme;
 mod image;
 mod maze;
+mod oval;
 mod shapes;
 mod strokes;
 
@@ -13,8 +14,8 @@ use std::ops::RangeInclusive;
 use super::recipe::Dimensions;
 use super::{Overrides, Random};
 use crate::glyphs::{JUDGE_HEIGHT, JUDGE_WIDTH};
-pub(super) use drawings::Counter;
-pub(super) use image::Image;
+pub(super) use drawings::HoleCounter;
+pub(super) use image::ImageBuilder;
 pub(super) use shapes::Shape;
 
 #[derive(Clone)]
@@ -72,7 +73,7 @@ impl Recipe {
         (random.within(self.rows.clone()), random.within(self.cols.clone()))
     }
 
-    pub fn make(&self, random: &mut Random, image: &mut Image) {
+    pub fn make(&self, random: &mut Random, image: &mut ImageBuilder) {
         let size = self.size(random);
         image.start(size);
         let mut areas = std::mem::take(&mut image.areas);

@@ -1,6 +1,7 @@
 //! Shapes that keep the judge rules by the way they are built.
 
-use super::{Area, Image};
+use super::oval::Oval;
+use super::{Area, ImageBuilder};
 use crate::generate::Random;
 use crate::glyphs::Bitmap;
 
@@ -25,11 +26,11 @@ impl Shape {
     pub(super) fn draw(
         self,
         random: &mut Random,
-        image: &mut Image,
+        image: &mut ImageBuilder,
         area: Area,
         holes: usize,
     ) -> usize {
-        let Image { bitmap, maze, sketcher, .. } = image;
+        let ImageBuilder { bitmap, maze, sketcher, .. } = image;
         match self {
             Self::Rounded => perforated(random, bitmap, area, holes, true),
             Self::Boxy => perforated(random, bitmap, area, holes, false),
@@ -46,42 +47,6 @@ impl Shape {
             Self::Spiral => maze.draw(random, bitmap, area, holes, true),
             Self::Drawn if sketcher.draw(random, bitmap, area, holes) => holes,
             Self::Drawn => perforated(random, bitmap, area, holes, false),
-        }
-    }
-}
-
-/// A box with elliptical corners of these radii. Each row lies within its wider neighbour, so no
-/// two pixels meet only at a corner.
-struct Oval {
-    area: Area,
-    radii: (usize, usize),
-}
-
-impl Oval {
-    fn new(random: &mut Random, area: Area, is_round: bool) -> Self {
-        let mut radius =
-            |side: usize| if is_round { random.within((side - 1) / 4..=(side - 1) / 2) } else { 0 };
-        Self { area, radii: (radius(area.height), radius(area.width)) }
-    }
-
-    /// The pixels left out at each end of a row. IEEE 754 makes this the same on every machine.
-    fn indent(&self, row: usize) -> usize {
-        let (tall, wide) = self.radii;
-        match tall.saturating_sub(row.min(self.area.height - 1 - row)) {
-            0 => 0,
-            rise => {
-                let sine = (rise as f64 - 0.5) / tall as f64;
-                (wide as f64 * (1.0 - (1.0 - sine * sine).sqrt()) + 0.5) as usize
-            }
-        }
-    }
-
-    fn paint(&self, bitmap: &mut Bitmap, black: bool) {
-        let Area { top, left, height, width } = self.area;
-        for row in 0..height.div_ceil(2) {
-            let indent = self.indent(row);
-            bitmap.fill(top + row, left + indent..left + width - indent, black);
-            bitmap.fill(top + height - 1 - row, left + indent..left + width - indent, black);
         }
     }
 }

@@ -3,14 +3,16 @@
 //! Each word must lie where the answer says, and no later than where it was put. That leaves one
 //! mistake, to miss an earlier occurrence, so the reference solver finds some of the words again.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::puzzle::{CASE_BIT, Cell, Puzzle};
 use crate::generate::Random;
-use crate::words::{Direction, reference};
+use crate::simd::set_bits;
+use crate::words::reference;
 
 /// The reference may try one cell for this many bytes of text, which is a few percent of the time.
-const BYTES_PER_TRY: usize = 256;
+const BYTES_PER_TRY: usize = 512;
 /// It may always search a grid of the judge's size, even in a short text.
 const LEAST_TRIES: usize = 4096;
 /// What it costs to pick a word, in tries.
@@ -111,18 +113,30 @@ impl Audit {
 
 impl Grid {
     /// Whether `word` runs from `start` in any direction.
-    fn has(&self, text: &[u8], word: &[u8], start: Cell) -> bool {
-        let (rows, cols) = self.size;
-        let is_inside = |(row, col): Cell| row < rows && col < cols;
-        let spells = |direction: Direction| {
-            let cell = |(row, col): Cell| text[self.at + row * (cols + 1) + col];
-            // From the end, where near misses differ.
-            is_inside(direction.walk(start, word.len() - 1))
-                && word.iter().enumerate().rev().all(|(steps, letter)| {
-                    (cell(direction.walk(start, steps)) ^ letter) & !CASE_BIT == 0
-                })
+    fn has(&self, text: &[u8], word: &[u8], (row, col): Cell) -> bool {
+        const STEPS: [(isize, isize); 8] =
+            [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
+        let ((rows, cols), last) = (self.size, word.len() - 1);
+        if row >= rows || col >= cols {
+            return false;
+        }
+        let first = self.at + row * (cols + 1) + col;
+        let stride = |(down, right): (isize, isize)| down * (cols as isize + 1) + right;
+        let difference = |stride: isize, step: usize| {
+            (text[first.wrapping_add_signed(stride * step as isize)] ^ word[step]) & !CASE_BIT
         };
-        is_inside(start) && Direction::ALL.into_iter().any(spells)
+        // Which way is right is a matter of chance, so two letters sort them out without a branch.
+        let mut likely = 0;
+        for (bit, &(down, right)) in STEPS.iter().enumerate() {
+            let end = |start: usize, step| start.wrapping_add_signed(step * last as isize);
+            let fits = (end(row, down) < rows) & (end(col, right) < cols);
+            let stride = select_unpredictable(fits, stride((down, right)), 0);
+            let differs = difference(stride, last) | difference(stride, last / 2);
+            likely |= u64::from(fits & (differs == 0)) << bit;
+        }
+        set_bits(likely)
+            .map(|bit| stride(STEPS[bit]))
+            .any(|stride| (0..word.len()).all(|step| difference(stride, step) == 0))
     }
 }
 
@@ -149,6 +163,7 @@ fn read_cell(answers: &mut &[u8]) -> Option<Cell> {
 mod tests {
     use super::*;
     use crate::generate::words::puzzle::Path;
+    use crate::words::Direction;
 
     #[test]
     fn each_kind_of_wrong_answer_is_caught() {

@@ -98,7 +98,7 @@ impl Recipe {
         ((rows, cols), random.within(self.words.clone()), lengths)
     }
 
-    pub(super) fn foresee(&self, random: &mut Random) -> Dimensions {
+    pub(super) fn estimate(&self, random: &mut Random) -> Dimensions {
         let (size, words, lengths) = self.outline(random);
         // A mean length that ends in a half is rounded up as often as down.
         let length = (lengths.start() + lengths.end() + random.below(2)) / 2;
@@ -118,7 +118,7 @@ impl Recipe {
             return near_misses(puzzle);
         }
 
-        self.letters(random, rows * cols, &mut puzzle.cells);
+        self.letters(random, puzzle);
         for index in 0..puzzle.paths.len() {
             let path = puzzle.paths[index];
             let copy = match self.pick {
@@ -131,10 +131,11 @@ impl Recipe {
     }
 
     /// Sixteen random bits make a cell: the lowest its case, and all of them its letter.
-    fn letters(&self, random: &mut Random, count: usize, cells: &mut Vec<u8>) {
+    fn letters(&self, random: &mut Random, puzzle: &mut Puzzle) {
         let (alphabet, case) = (self.alphabet as u16, u16::from(self.mixed_case));
-        cells.resize(count.next_multiple_of(64), 0);
-        for cells in cells.as_chunks_mut::<64>().0 {
+        let count = puzzle.size.0 * puzzle.size.1;
+        puzzle.resize(count.next_multiple_of(64), 0);
+        for cells in puzzle.cells.as_chunks_mut::<64>().0 {
             let mut bytes = [0; 128];
             bytes.as_chunks_mut().0.fill_with(|| random.bits().to_le_bytes());
             for (cell, bits) in cells.iter_mut().zip(bytes.as_chunks().0) {
@@ -143,7 +144,7 @@ impl Recipe {
                 *cell = ((u16::from(b'a') + letter) ^ ((bits & case) << 5)) as u8;
             }
         }
-        cells.truncate(count);
+        puzzle.cells.truncate(count);
     }
 
     fn path(&self, random: &mut Random, size: (usize, usize), length: usize) -> Path {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::generate::Random;
+use crate::generate::{Random, reserve};
 use crate::words::{Case, Direction, reference};
 
 /// A row and a column, counted from 0.
@@ -88,7 +88,13 @@ impl Puzzle {
     /// Makes every cell `letter`.
     pub(super) fn fill(&mut self, letter: u8) {
         self.cells.clear();
-        self.cells.resize(self.size.0 * self.size.1, letter);
+        self.resize(self.size.0 * self.size.1, letter);
+    }
+
+    #[inline]
+    pub(super) fn resize(&mut self, cells: usize, letter: u8) {
+        reserve(&mut self.cells, cells);
+        self.cells.resize(cells, letter);
     }
 
     pub(super) fn get(&self, (row, col): Cell) -> u8 {
@@ -101,8 +107,8 @@ impl Puzzle {
 
     #[inline]
     fn read(&self, path: Path) -> impl Iterator<Item = u8> {
-        let (cols, (down, right)) = (self.size.1, path.direction.step());
-        let (start, stride) = (path.start.0 * cols + path.start.1, down * cols as isize + right);
+        let (cols, (row, col)) = (self.size.1, path.start);
+        let (start, stride) = (row * cols + col, path.direction.offset(cols));
         let cells = &self.cells[..];
         (0..path.length as isize).map(move |step| cells[start.wrapping_add_signed(step * stride)])
     }

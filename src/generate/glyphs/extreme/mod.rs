@@ -6,7 +6,7 @@ mod places;
 
 use std::sync::Arc;
 
-use super::{Image, Recipe};
+use super::{ImageBuilder, Recipe};
 use crate::generate::Random;
 use crate::generate::extreme::{Schedule, Size, Sizes};
 use crate::generate::recipe::Dimensions;
@@ -60,9 +60,9 @@ impl Variant {
         Dimensions::of_image(self.size)
     }
 
-    pub fn make(&self, random: &mut Random, image: &mut Image) {
+    pub fn make(&self, random: &mut Random, image: &mut ImageBuilder) {
         image.start(self.size);
-        let Image { bitmap, tally, .. } = image;
+        let ImageBuilder { bitmap, tally, .. } = image;
         (self.draw)(&mut Canvas { random, bitmap, tally, orientation: self.orientation });
     }
 }

@@ -69,7 +69,7 @@ impl Variant {
     }
 
     /// Only drawing tells the number of words; eight is about the mean.
-    pub(in crate::generate) fn foresee(&self) -> Dimensions {
+    pub(in crate::generate) fn estimate(&self) -> Dimensions {
         Dimensions { size: self.size, words: nearest(&self.words, 8), length: self.length }
     }
 
