@@ -45,7 +45,8 @@ impl Limits {
     pub fn with_room_for(self, bytes: u64, cases: u64) -> Self {
         let room =
             bytes.saturating_mul(4).saturating_add((bytes / cases.max(1)).saturating_mul(128));
-        Self { memory: self.memory.or((room > DEFAULT_MEMORY).then_some(room)), ..self }
+        let more = (room > DEFAULT_MEMORY / 4).then(|| DEFAULT_MEMORY.saturating_add(room));
+        Self { memory: self.memory.or(more), ..self }
     }
 
     pub fn memory(self) -> u64 {
