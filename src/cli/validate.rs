@@ -68,7 +68,7 @@ impl Verdicts {
         let mut text = BufReader::new(input.text(false)?);
         if let Some(&first) = text.fill_buf()?.first().filter(|first| !first.is_ascii_digit()) {
             self.all_valid = false;
-            let found = crate::judge::subject::quote(&[first]);
+            let found = crate::judge::test_case::quote(&[first]);
             let breach =
                 anyhow::anyhow!("{input_name}:1:1: expected a number in plain text, found {found}");
             console::fault("invalid", &breach);

@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use super::digest::Digest;
 use super::problems::{plain_case, read_case};
 use super::scan;
-use super::subject::Case;
+use super::test_case::Case;
 use crate::text::{Cursor, is_gap, is_line_end};
 use crate::{Error, Input, Problem, Solver};
 

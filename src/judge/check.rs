@@ -8,7 +8,7 @@ use super::compare::{
 };
 use super::digest::Digest;
 use super::scan::{cases_in, find_in, scan};
-use super::subject::{quote, quote_or_end};
+use super::test_case::{quote, quote_or_end};
 use super::{Failure, Verdict};
 use crate::batch::SolvedChunk;
 use crate::text::Count;

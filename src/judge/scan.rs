@@ -6,7 +6,7 @@ use std::ops::{ControlFlow, Range};
 use fearless_simd::Simd;
 
 use super::problems::read_case;
-use super::subject::Case;
+use super::test_case::Case;
 use crate::batch::{Batch, Buffers, Pipeline, SolvedChunk};
 use crate::parallel::{Context, Pool};
 use crate::problem::{CaseSolver, ChunkResult, Task};

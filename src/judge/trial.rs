@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::Result;
+use tempfile::TempPath;
 
 use super::case_list::CaseList;
 use super::process::{Limits, Program, Run, Runner};
@@ -70,29 +71,59 @@ impl<'a> Trial<'a> {
     /// One run under exactly these limits.
     pub fn run(&self, cases: &CaseList<'a>, limits: Limits) -> Result<Outcome<'a>> {
         self.referee.with_runner(|runner| {
-            let input = runner.stage("input", |file| cases.write(file))?;
+            let input = TempPath::try_from_path(runner.stage("input", |file| cases.write(file))?)?;
             self.run_staged(runner, &input, limits, || Ok(cases.clone()))
         })
     }
 
     /// The true verdict on cases that should take about `expected`.
     pub fn judge(&self, cases: &CaseList<'a>, expected: Duration) -> Result<Outcome<'a>> {
-        self.settle(self.run(cases, self.limits_for(cases.size(), expected))?, expected)
+        match self.run(cases, self.limits_for(cases.size(), expected))? {
+            Ok(run) if self.is_suspect(&run, expected) => self.find_slow_case(cases, run, expected),
+            outcome => self.settle(outcome, expected),
+        }
     }
 
     /// [`Self::judge`] for a file that `write` makes and gives the size of. Its cases are read back
-    /// only if it fails.
+    /// only if they are needed.
     pub fn judge_file(
         &self,
-        write: impl FnOnce(&File) -> Result<(Size, Duration)>,
-    ) -> Result<Outcome<'a>> {
-        let mut told = Default::default();
-        let outcome = self.referee.with_runner(|runner| {
-            let input = runner.stage("input", |file| write(&file).map(|size| told = size))?;
+        write: impl FnOnce(&File) -> Result<Size>,
+        expected: Duration,
+    ) -> Result<(Size, Outcome<'a>)> {
+        let mut size = Size::default();
+        let (outcome, suspects) = self.referee.with_runner(|runner| {
+            let input = runner.stage("input", |file| write(&file).map(|made| size = made))?;
+            let input = TempPath::try_from_path(input)?;
             let read = || CaseList::read(self.referee.solver, Input::open(&input)?);
-            self.run_staged(runner, &input, self.limits_for(told.0, told.1), read)
+            let outcome = self.run_staged(runner, &input, self.limits_for(size, expected), read)?;
+            let is_suspect = outcome.as_ref().is_ok_and(|run| self.is_suspect(run, expected));
+            Ok((outcome, is_suspect.then(read).transpose()?))
         })?;
-        self.settle(outcome, told.1)
+        match (outcome, suspects) {
+            (Ok(run), Some(cases)) => Ok((size, self.find_slow_case(&cases, run, expected)?)),
+            (outcome, _) => Ok((size, self.settle(outcome, expected)?)),
+        }
+    }
+
+    /// Whether a run that passed took so much longer than expected that one case may be over the limit.
+    fn is_suspect(&self, run: &Run, expected: Duration) -> bool {
+        let usual = self.limits.extended(expected.saturating_mul(2));
+        run.cpu > usual.cpu || run.cost() > usual.wall
+    }
+
+    fn find_slow_case(
+        &self,
+        cases: &CaseList<'a>,
+        run: Run,
+        expected: Duration,
+    ) -> Result<Outcome<'a>> {
+        for half in halves(cases.len()).filter(|_| cases.len() > 1) {
+            if let failed @ Err(_) = self.judge(&cases.slice(half)?, expected / 2)? {
+                return Ok(failed);
+            }
+        }
+        Ok(Ok(run))
     }
 
     /// Judges ever longer starts of the cases, and at last all. That measures the program's speed,
@@ -129,8 +160,6 @@ impl<'a> Trial<'a> {
             }
         };
         self.has_passed.fetch_or(outcome.is_ok(), Relaxed);
-        // An idle runner would otherwise hold on to a file of gigabytes.
-        std::fs::remove_file(input)?;
         Ok(outcome)
     }
 
@@ -155,23 +184,23 @@ impl<'a> Trial<'a> {
             suspect.time = expected;
             return Ok(Err(suspect));
         }
-        let mut halves = Duration::ZERO;
-        for half in [0..cases.len() / 2, cases.len() / 2..cases.len()] {
+        let mut parts = Duration::ZERO;
+        for half in halves(cases.len()) {
             let (half, expected) = (cases.slice(half)?, expected / 2);
             // Each step toward a case that hangs would cost a whole limit, so a short one comes first.
             let limits = self.limits_for(half.size(), expected);
             let limits = if half.len() > 1 { limits.probe(expected) } else { limits };
             match self.settle(self.run(&half, limits)?, expected)? {
-                Ok(run) => halves += run.cost(),
+                Ok(run) => parts += run.cost(),
                 failed => return Ok(failed),
             }
         }
         let had_the_limit =
             suspect.limits.cpu >= self.limits.cpu && suspect.limits.wall >= self.limits.wall;
-        let mut usual = halves;
+        let mut usual = parts;
         if !(had_the_limit && taken > usual * HALVES_FACTOR) {
             let limits =
-                self.limits_for(cases.size(), Duration::ZERO).extended(halves * HALVES_FACTOR);
+                self.limits_for(cases.size(), Duration::ZERO).extended(parts * HALVES_FACTOR);
             match self.run(&cases, limits)? {
                 // The same file was quick this time, so the first run hung.
                 Ok(run) if had_the_limit && taken > run.cost() * HALVES_FACTOR => {
@@ -186,6 +215,10 @@ impl<'a> Trial<'a> {
         }
         Ok(Err(Box::new(Finding { time: usual, ..*suspect })))
     }
+}
+
+fn halves(count: u64) -> impl Iterator<Item = std::ops::Range<u64>> {
+    [0..count / 2, count / 2..count].into_iter()
 }
 
 /// Runs `work` on this many threads, and returns the first error. They wait for programs and call

@@ -57,9 +57,9 @@ fn leftovers(sandbox: &Sandbox) -> String {
 #[cfg(target_os = "linux")]
 fn a_full_disk_is_reported() {
     let sandbox = Sandbox::new();
-    sandbox.ok("ln -s /dev/full full.svg; mkdir full; ln -s /dev/full full/minimal.in; ln -s /dev/full full/judgemessage.txt");
+    sandbox.ok("ln -s /dev/full full.svg; mkdir full; ln -s /dev/full full/judgemessage.txt");
     let others = [
-        "glyphmill stress words --run false --out full",
+        "glyphmill stress words --run false --json full.svg",
         "glyphmill check --protocol kattis data/words.in data/words.ans full",
     ];
     let scripts = WRITERS

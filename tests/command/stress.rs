@@ -121,6 +121,19 @@ fn no_failing_run_is_thrown_away() {
 
 #[test]
 #[cfg(target_os = "linux")]
+fn one_slow_case_cannot_hide_in_a_file_that_has_time_to_spare() {
+    let sandbox = wrapping("grep -qx slow $in && sleep 1.5; sleep 0.01");
+    let cases = "\n1 1\na\n1\na\n".repeat(7);
+    sandbox.write("bug/a.in", format!("8\n{cases}\n1 4\nslow\n1\ns\n"));
+    sandbox.expect(
+        &format!("{STRESS} --time-limit 100ms --shrink-time 1ms --rounds 1"),
+        1,
+        "TLE on bug/a.in",
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn a_failure_that_seldom_comes_is_found_and_called_so() {
     let sandbox = wrapping("[ $((run % 20)) = 0 ] && exec sleep 60");
     let ran = sandbox.expect(

@@ -5,7 +5,7 @@ mod words;
 
 use std::sync::Arc;
 
-use super::subject::{Case, Edit, TestCase};
+use super::test_case::{Case, Edit, TestCase};
 use crate::generate::Overrides;
 use crate::text::Cursor;
 use crate::{Problem, Solver};

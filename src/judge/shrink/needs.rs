@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::search::Search;
 use crate::judge::case_list::CaseList;
 use crate::judge::problems::plain_case;
-use crate::judge::subject::needs_count;
+use crate::judge::test_case::needs_count;
 use crate::text::Count;
 
 pub(super) fn of<'a>(search: &Search<'a, '_>) -> Result<Vec<String>> {

@@ -10,7 +10,7 @@ use crate::Input;
 use crate::generate::{Generator, Overrides, Profile};
 use crate::judge::case_list::CaseList;
 use crate::judge::problems::plain_case;
-use crate::judge::subject::{Case, stretches};
+use crate::judge::test_case::{Case, stretches};
 
 /// Of more different cases than this, only the first and the last are edited.
 const FEW_CASES: usize = 16;

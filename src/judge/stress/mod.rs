@@ -160,11 +160,7 @@ fn play<'a>(trial: &Trial<'a>, round: &Round) -> Result<(Size, Outcome<'a>)> {
         Ok(Size { cases: order.size.cases, bytes: file.stream_position()? })
     };
     if !round.is_exact {
-        let mut size = Size::default();
-        let outcome = trial.judge_file(|file| {
-            generate(file).inspect(|made| size = *made).map(|size| (size, round.expected))
-        })?;
-        return Ok((size, outcome));
+        return trial.judge_file(generate, round.expected);
     }
     let read = |path: &Path| CaseList::read(trial.referee.solver, Input::open(path)?);
     let mut cases = trial

@@ -127,7 +127,7 @@ impl Plan {
     }
 
     /// The generators of cases within the judge's sizes, and of larger ones with their shapes.
-    fn sources(&self) -> Result<(Vec<Source>, Vec<(Source, Overrides)>)> {
+    fn sources(&self) -> Result<(Vec<Source>, Vec<GiantSource>)> {
         let mut profiles = self.profiles.clone();
         if profiles.is_empty() {
             profiles.extend(
@@ -174,3 +174,4 @@ impl Plan {
 }
 
 type Source = (&'static Profile, Arc<Generator>);
+type GiantSource = (Source, Overrides);

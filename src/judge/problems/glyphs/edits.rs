@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::Solver;
 use crate::glyphs::{Bitmap, Glyph, JUDGE_HEIGHT, JUDGE_WIDTH, MAX_HOLES};
 use crate::judge::problems::{Edits, shared, stretches_per_level};
-use crate::judge::subject::{Case, Edit, needs_count, stretches};
+use crate::judge::test_case::{Case, Edit, needs_count, stretches};
 
 /// Up to this many pixels, every block of every size is erased and filled.
 const FEW_PIXELS: usize = 200;

@@ -9,7 +9,7 @@ use crate::Solver;
 use crate::draw::{Picture, Room};
 use crate::glyphs::glyph::Tally;
 use crate::glyphs::{Bitmap, format, reference};
-use crate::judge::subject::{Case, Edit, TestCase, quote, quote_or_end};
+use crate::judge::test_case::{Case, Edit, TestCase, quote, quote_or_end};
 use crate::text::Count;
 
 impl TestCase for Bitmap {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::Solver;
 use crate::judge::problems::{Edits, shared, stretches_per_level};
-use crate::judge::subject::{self, Edit, needs_count, stretches};
+use crate::judge::test_case::{self, Edit, needs_count, stretches};
 use crate::words::{Case, Direction, Match};
 
 type Cell = (usize, usize);
@@ -143,7 +143,7 @@ fn repaint<'a>(case: &Case, most: usize, edits: &mut Edits<'a, Solved<'a>>) {
     }
 }
 
-pub(super) fn neighbours(case: &Case, solver: &Solver) -> Vec<(String, Vec<subject::Case>)> {
+pub(super) fn neighbours(case: &Case, solver: &Solver) -> Vec<(String, Vec<test_case::Case>)> {
     let solved = Solved::new(case, solver);
     let mut needs = Vec::new();
     let mut one_fewer = |count: usize, need: String, without: &dyn Fn(Range<usize>) -> Case| {

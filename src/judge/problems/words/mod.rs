@@ -4,7 +4,7 @@ pub(super) mod edits;
 
 use crate::Solver;
 use crate::draw::{Ink, Picture, Room};
-use crate::judge::subject::{self, Edit, TestCase, quote, quote_or_end};
+use crate::judge::test_case::{self, Edit, TestCase, quote, quote_or_end};
 use crate::text::{Count, plural};
 use crate::words::{Case, Direction, Match, reference};
 
@@ -85,7 +85,7 @@ impl TestCase for Case {
         edits::of(self, solver)
     }
 
-    fn neighbours(&self, solver: &Solver) -> Vec<(String, Vec<subject::Case>)> {
+    fn neighbours(&self, solver: &Solver) -> Vec<(String, Vec<test_case::Case>)> {
         edits::neighbours(self, solver)
     }
 
