@@ -29,16 +29,33 @@ pub(crate) fn make_room(buffer: &mut Vec<u8>, length: usize) -> Result<(), TryRe
 fn reserve_huge(buffer: &mut Vec<u8>, length: usize) -> Result<(), TryReserveError> {
     let pages = length.saturating_add(length / 4).div_ceil(HUGE_PAGE);
     buffer.try_reserve_exact(pages.saturating_mul(HUGE_PAGE) - HEADER - buffer.len())?;
+    advise_huge(buffer);
+    Ok(())
+}
+
+/// `Vec::with_capacity`, in huge pages if it is large. They also make random access faster.
+pub(crate) fn huge_vec<T>(capacity: usize) -> Vec<T> {
+    let bytes = capacity * size_of::<T>();
+    if bytes < HUGE_PAGE / 2 {
+        return Vec::with_capacity(capacity);
+    }
+    let rounded = (bytes + HEADER).next_multiple_of(HUGE_PAGE) - HEADER;
+    let mut items = Vec::with_capacity(rounded / size_of::<T>());
+    advise_huge(&mut items);
+    items
+}
+
+fn advise_huge<T>(_buffer: &mut Vec<T>) {
     #[cfg(target_os = "linux")]
     {
-        let before = buffer.as_ptr().addr() % rustix::param::page_size();
-        let start = buffer.as_mut_ptr().wrapping_sub(before).cast();
+        let before = _buffer.as_ptr().addr() % rustix::param::page_size();
+        let start = _buffer.as_mut_ptr().wrapping_byte_sub(before).cast();
+        let length = before + _buffer.capacity() * size_of::<T>();
         let advice = rustix::mm::Advice::LinuxHugepage;
         // SAFETY: These are the pages that the buffer lies in, and the advice never changes what
         // a page holds. A refusal costs only time.
-        let _ = unsafe { rustix::mm::madvise(start, before + buffer.capacity(), advice) };
+        let _ = unsafe { rustix::mm::madvise(start, length, advice) };
     }
-    Ok(())
 }
 
 /// Takes pages that have been read out of this process's resident memory.

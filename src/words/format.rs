@@ -5,6 +5,7 @@ use std::ops::Range;
 use fearless_simd::Simd;
 
 use super::{JUDGE_SIDE, JUDGE_WORDS, MAX_WORDS, Match};
+use crate::os::huge_vec;
 use crate::parallel::Context;
 use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_number};
 
@@ -34,6 +35,10 @@ pub(crate) fn read<'a: 'b, 'b, S: Simd>(
     let count = cursor.number("the number of words", counts)?;
     cursor.end_line("the end of the line after the number of words")?;
     words.clear();
+    if count > words.capacity() {
+        // The count alone never decides an allocation: a word takes two bytes of text.
+        *words = huge_vec(count.min((cursor.text.len() - cursor.at) / 2));
+    }
     cursor.words(context.simd, cells, count, words)?;
     cursor.limit_size(header.at, (cursor.at - header.at) as u64)?;
     Ok(grid)

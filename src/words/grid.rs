@@ -39,7 +39,9 @@ impl Direction {
 
     /// The change in row and column from one letter to the next.
     pub const fn step(self) -> (isize, isize) {
-        [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)][self as usize]
+        const STEPS: &[(isize, isize); 8] =
+            &[(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)];
+        STEPS[self as usize]
     }
 
     /// The bytes from one letter to the next, where rows are `stride` bytes apart.
@@ -131,6 +133,15 @@ impl Start {
     }
 }
 
+const LOWER: [u8; 256] = {
+    let (mut lower, mut byte) = ([0; 256], 0);
+    while byte < 256 {
+        lower[byte] = (byte as u8).to_ascii_lowercase();
+        byte += 1;
+    }
+    lower
+};
+
 /// The directions in which `letters` may run from `cell`, going by the second of them alone.
 #[inline]
 pub(crate) fn directions_from(
@@ -151,7 +162,8 @@ pub(crate) fn directions_from(
     set_bits(possible.into()).map(|bit| Direction::ALL[bit])
 }
 
-/// How many of the word's letters stand in line from `start`; none if the word would not fit.
+/// How many of the word's last letters are in place if it runs from `start`; none if it would not
+/// fit. Its first letters are those that a filter has seen, so a wrong one is likelier at the end.
 #[inline]
 pub(crate) fn matching_letters(
     grid: Rows<'_>,
@@ -160,14 +172,15 @@ pub(crate) fn matching_letters(
     word: &[u8],
 ) -> usize {
     let is_inside = |(row, col)| row < grid.rows && col < grid.cols;
-    if !is_inside(start) || !is_inside(direction.walk(start, word.len() - 1)) {
+    let end = direction.walk(start, word.len() - 1);
+    if !is_inside(start) || !is_inside(end) {
         return 0;
     }
-    let (mut at, step) = (start.0 * grid.stride + start.1, direction.offset(grid.stride));
+    let (mut at, step) = (end.0 * grid.stride + end.1, -direction.offset(grid.stride));
     let matches = |letter: &&u8| {
         let cell = grid.text[at];
         at = at.wrapping_add_signed(step);
-        cell.eq_ignore_ascii_case(letter)
+        LOWER[usize::from(cell)] == LOWER[usize::from(**letter)]
     };
-    word.iter().take_while(matches).count()
+    word.iter().rev().take_while(matches).count()
 }

@@ -36,6 +36,11 @@ impl LetterFrequencies {
         ((bits / self.bits_per_letter).ceil() as usize).clamp(2, LONGEST_KEY)
     }
 
+    /// The chance that a line begins with `length` given letters.
+    pub fn chance_to_match(&self, length: usize) -> f32 {
+        (-self.bits_per_letter * length.min(LONGEST_KEY) as f32).exp2()
+    }
+
     /// Where the word's rarest letter is, if that is 8 times rarer than its first; otherwise 0.
     pub fn rare_letter(&self, word: &[u8]) -> usize {
         let count = |index: usize| self.counts[usize::from(word[index] & 31)];

@@ -1,6 +1,8 @@
 //! Searches a large grid from the top, in stages of more and more rows. A word that is common is
 //! settled in an early, small stage, and costs nothing after that.
 //!
+//! Words that are too short for the others' index are searched after them, in stages of their own.
+//!
 //! Repetitive text can defeat a strategy that filters and then verifies. It gives up when it has
 //! spent its [`Budget`], and the automaton takes over.
 
@@ -10,7 +12,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::frequencies::LetterFrequencies;
 use super::{BitboardSearch, Chooser, Search, Strategy, automaton, prefix, tiles};
+use crate::os::huge_vec;
 use crate::parallel::{Executor, Pool};
+use crate::simd::prefetch;
 use crate::text::Rows;
 use crate::words::grid::{Direction, Start, WordList, matching_letters};
 
@@ -31,70 +35,127 @@ impl Search {
         grid: Rows<'_>,
         words: WordList<'_>,
     ) {
-        let best = Vec::from_iter(words.spans.iter().map(|_| AtomicU64::new(Start::ABSENT.0)));
-        let length = |&id: &WordId| words.spans[id as usize].len();
-        let mut open = Vec::from_iter(0..best.len() as WordId);
-        open.retain(|id| length(id) <= grid.rows.max(grid.cols));
-        let mut searched = 0;
-        while searched < grid.rows && !open.is_empty() {
-            let cells = open.iter().map(length).sum::<usize>().saturating_mul(CELLS_PER_LETTER);
-            let end = cells.max(FEWEST_CELLS).div_ceil(grid.cols).max(searched * GROWTH);
-            let end = if end > grid.rows / 2 { grid.rows } else { end };
-            // Stages overlap, so that every occurrence lies wholly within one.
-            let top = searched.saturating_sub(open.iter().map(length).max().unwrap_or(1) - 1);
-            let stage = Stage {
-                executor,
-                bitboards: &self.tile_bitboards,
-                grid: grid.band(top..end),
-                top,
-                words,
-                open_words: open.len(),
-                best: &best,
-                frequencies: OnceLock::new(),
-            };
-            stage.search(&mut self.chooser, open.clone());
-            searched = end;
-            // An occurrence that reaches below these rows might still start sooner.
-            open.retain(|id| stage.best(*id).cell().0.saturating_add(length(id)) > searched);
+        let mut best = huge_vec(words.spans.len());
+        best.extend(words.spans.iter().map(|_| AtomicU64::new(Start::ABSENT.0)));
+        let (bitboards, frequencies) = (&self.tile_bitboards, &OnceLock::new());
+        let whole = Stage {
+            executor,
+            bitboards,
+            whole: grid,
+            grid,
+            top: 0,
+            words,
+            best: &best,
+            frequencies,
+        };
+        let shortest = self.chooser.shortest_indexed(&whole);
+        let (mut long, mut short) = (Vec::with_capacity(best.len()), Vec::new());
+        for (id, span) in (0..).zip(words.spans) {
+            if span.len() < shortest {
+                short.push(id);
+            } else if span.len() <= grid.rows.max(grid.cols) {
+                long.push(id);
+            }
         }
+        whole.search(&mut self.chooser, long, &mut short, CELLS_PER_LETTER);
+        // Short words are common, so an even smaller first stage settles most of them.
+        whole.search(&mut self.chooser, short, &mut Vec::new(), CELLS_PER_LETTER / GROWTH);
         self.starts = best.into_iter().map(|start| Start(start.into_inner())).collect();
     }
 }
 
+/// Of the words that a stage seeks.
+#[derive(Clone, Copy)]
+pub(super) struct Lengths {
+    pub shortest: usize,
+    pub longest: usize,
+    pub total: usize,
+}
+
+#[derive(Clone, Copy)]
 pub(super) struct Stage<'a> {
     pub executor: &'a Executor,
     pub bitboards: &'a Pool<Box<BitboardSearch>>,
-    /// The stage's rows, and the first one's number in the whole grid.
+    whole: Rows<'a>,
+    /// The stage's rows, and the first one's number in the `whole` grid.
     pub grid: Rows<'a>,
     pub top: usize,
     pub words: WordList<'a>,
-    pub open_words: usize,
     /// For each word, the best [`Start`] that any thread has found.
     best: &'a [AtomicU64],
-    frequencies: OnceLock<LetterFrequencies>,
+    frequencies: &'a OnceLock<LetterFrequencies>,
 }
 
 impl<'a> Stage<'a> {
-    fn search(&self, chooser: &mut Chooser, mut words: Vec<WordId>) {
-        let mut next = None;
-        while !words.is_empty() {
-            let (strategy, shortest) = next.unwrap_or_else(|| chooser.for_stage(self, &words));
-            let rest = Vec::from_iter(words.extract_if(.., |id| self.word(*id).len() < shortest));
-            let outcome = match strategy {
-                Strategy::WordTiles => tiles::search_words(self, &words),
-                Strategy::FragmentTiles => tiles::search_fragments(self, &words),
-                Strategy::Prefix => prefix::search(self, &words),
-                Strategy::Automaton => automaton::search(self, &words),
-                Strategy::Tiny | Strategy::Bitboard => unreachable!("small grids have no stages"),
-            };
-            match outcome {
-                Ok(()) => words.clear(),
-                Err(GaveUp) => next = Some((Strategy::Automaton, 0)),
+    /// Settles the `open` words, and perhaps takes the `later` ones along.
+    fn search(
+        &self,
+        chooser: &mut Chooser,
+        mut open: Vec<WordId>,
+        later: &mut Vec<WordId>,
+        cells_per_letter: usize,
+    ) {
+        let (grid, mut searched) = (self.whole, 0);
+        while !open.is_empty() {
+            let lengths = self.lengths(&open);
+            let cells = lengths.total.saturating_mul(cells_per_letter).max(FEWEST_CELLS);
+            let end = cells.div_ceil(grid.cols).max(searched * GROWTH);
+            let end = if end > grid.rows / 2 { grid.rows } else { end };
+            // Stages overlap, so that every occurrence lies wholly within one.
+            let top = searched.saturating_sub(lengths.longest - 1);
+            let stage = Self { grid: grid.band(top..end), top, ..*self };
+            let strategy = chooser.for_stage(&stage, &open, lengths);
+            if strategy == Strategy::Automaton
+                || stage.run(chooser, strategy, &open, lengths).is_err()
+            {
+                // The automaton's pass costs much the same with the later words in it.
+                if searched == 0 {
+                    open.append(later);
+                }
+                _ = stage.run(chooser, Strategy::Automaton, &open, lengths);
             }
-            words.extend(rest);
-            #[cfg(test)]
-            chooser.finished.extend(outcome.ok().map(|()| strategy));
+            if end == grid.rows {
+                return;
+            }
+            searched = end;
+            // An occurrence that reaches below these rows might still start sooner.
+            open.retain(|&id| self.best(id).cell().0.saturating_add(self.word(id).len()) > end);
         }
+    }
+
+    fn run(
+        &self,
+        _chooser: &mut Chooser,
+        strategy: Strategy,
+        words: &[WordId],
+        lengths: Lengths,
+    ) -> Outcome {
+        match strategy {
+            Strategy::WordTiles => tiles::search_words(self, words, lengths.longest),
+            Strategy::FragmentTiles => tiles::search_fragments(self, words, lengths.longest),
+            Strategy::Prefix => prefix::search(self, words, lengths.shortest),
+            Strategy::Automaton => automaton::search(self, words),
+            _ => unreachable!("a small grid has no stages"),
+        }?;
+        #[cfg(test)]
+        _chooser.finished.push(strategy);
+        Ok(())
+    }
+
+    fn lengths(&self, words: &[WordId]) -> Lengths {
+        let (mut shortest, mut longest, mut total) = (usize::MAX, 0, 0);
+        for length in words.iter().map(|&id| self.words.spans[id as usize].len()) {
+            (shortest, longest, total) =
+                (shortest.min(length), longest.max(length), total + length);
+        }
+        Lengths { shortest, longest, total }
+    }
+
+    /// Asks for what [`Self::word`] and [`Self::best`] read first.
+    #[inline(always)]
+    pub fn prefetch(&self, id: WordId) {
+        prefetch(self.words.spans, id as usize);
+        prefetch(self.best, id as usize);
     }
 
     #[inline(always)]
@@ -102,12 +163,8 @@ impl<'a> Stage<'a> {
         &self.words.text[self.words.spans[id as usize].clone()]
     }
 
-    pub fn longest(&self, words: &[WordId]) -> usize {
-        words.iter().map(|&id| self.word(id).len()).max().unwrap_or(1)
-    }
-
     pub fn frequencies(&self) -> &LetterFrequencies {
-        self.frequencies.get_or_init(|| LetterFrequencies::sample(self.grid))
+        self.frequencies.get_or_init(|| LetterFrequencies::sample(self.whole))
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! The ways to search a grid, and every choice between them. `docs/word-search.md` draws each.
 
-use super::stage::{Stage, WordId};
+use super::stage::{Lengths, Stage, WordId};
 use super::tiles::{SHORTEST_FRAGMENT, Tiling};
 use super::{bitboard, tiny};
 use crate::text::Rows;
@@ -34,30 +34,42 @@ impl Chooser {
     /// Goes by size alone, so that the grid can be indexed before its words are read.
     #[inline(always)]
     pub fn for_small_grid(&self, grid: Rows<'_>) -> Option<Strategy> {
-        match (self.forced, grid.rows.max(grid.cols)) {
+        match (self.forced.filter(|_| cfg!(test)), grid.rows.max(grid.cols)) {
             (None, ..=tiny::SIDE) | (Some(Strategy::Tiny), _) => Some(Strategy::Tiny),
             (None, ..=bitboard::SIDE) | (Some(Strategy::Bitboard), _) => Some(Strategy::Bitboard),
             _ => None,
         }
     }
 
-    /// The strategy for some of `words` in a larger grid, and the shortest word that it takes.
-    pub fn for_stage(&self, stage: &Stage<'_>, words: &[WordId]) -> (Strategy, usize) {
-        if let Some(strategy) = self.forced {
-            return (strategy, 0);
-        }
-        if tiles_beat_one_pass(stage.grid, words.len()) {
-            let overlap_is_cheap = word_tiles_beat_fragments(stage.grid, stage.longest(words));
-            (if overlap_is_cheap { Strategy::WordTiles } else { Strategy::FragmentTiles }, 0)
-        } else if words.len() == stage.open_words
-            && let shortest = stage.frequencies().selective_length(words.len())
-            && shortest <= stage.longest(words)
-        {
-            (Strategy::Prefix, shortest)
-        } else {
-            (Strategy::Automaton, 0)
+    /// Words shorter than this are searched apart, as they would spoil the index of the others.
+    pub fn shortest_indexed(&self, whole: &Stage<'_>) -> usize {
+        let words = whole.words.spans.len();
+        match self.forced.is_some() || tiles_beat_one_pass(whole.grid, words) {
+            true => 0,
+            false => whole.frequencies().selective_length(words),
         }
     }
+
+    pub fn for_stage(&self, stage: &Stage<'_>, words: &[WordId], lengths: Lengths) -> Strategy {
+        if let Some(strategy) = self.forced {
+            strategy
+        } else if !tiles_beat_one_pass(stage.grid, words.len()) {
+            let use_prefix = prefix_beats_automaton(stage, words.len(), lengths);
+            if use_prefix { Strategy::Prefix } else { Strategy::Automaton }
+        } else if word_tiles_beat_fragments(stage.grid, lengths.longest) {
+            Strategy::WordTiles
+        } else {
+            Strategy::FragmentTiles
+        }
+    }
+}
+
+/// Compares what each adds to the cost of a line, in cycles. A line that begins like a word takes
+/// 64 to look up. An automaton takes 1, and one more for each 32,768 letters as it outgrows the
+/// cache, up to 32.
+fn prefix_beats_automaton(stage: &Stage<'_>, words: usize, lengths: Lengths) -> bool {
+    let hits = 2.0 * words as f32 * stage.frequencies().chance_to_match(lengths.shortest);
+    64.0 * hits <= (1.0 + lengths.total as f32 / 32_768.0).min(32.0)
 }
 
 /// Compares rough costs in cycles. A tile's row takes 20 to index and 4 for each word. One pass

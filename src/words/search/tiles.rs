@@ -51,8 +51,8 @@ impl<'a> Tiling<'a> {
 }
 
 /// Searches each tile like a small grid, in the rows that could still better a word's start.
-pub(super) fn search_words(stage: &Stage<'_>, words: &[WordId]) -> Outcome {
-    let tiling = Tiling::new(stage.grid, stage.longest(words));
+pub(super) fn search_words(stage: &Stage<'_>, words: &[WordId], longest: usize) -> Outcome {
+    let tiling = Tiling::new(stage.grid, longest);
     stage.in_parts(tiling.down * tiling.across, TILES_PER_PART, |tiles| {
         let (mut bitboards, mut starts) = (stage.bitboards.take(), Vec::new());
         let (mut wanted, mut spans) =
@@ -96,16 +96,17 @@ struct Fragment<'a> {
     offset: usize,
 }
 
-pub(super) fn search_fragments(stage: &Stage<'_>, words: &[WordId]) -> Outcome {
+pub(super) fn search_fragments(stage: &Stage<'_>, words: &[WordId], longest: usize) -> Outcome {
     let frequencies = stage.frequencies();
-    let longest = frequencies.selective_length(SIDE).clamp(SHORTEST_FRAGMENT, LONGEST_FRAGMENT);
+    let selective = frequencies.selective_length(SIDE).clamp(SHORTEST_FRAGMENT, LONGEST_FRAGMENT);
+    let longest = longest.min(selective);
     let fragments = Vec::from_iter(words.iter().map(|&id| {
         let word = stage.word(id);
         let length = longest.min(word.len());
         let offset = (frequencies.rare_letter(word) + 1).saturating_sub(length);
         Fragment { id, letters: &word[offset..][..length], offset }
     }));
-    let tiling = Tiling::new(stage.grid, longest.min(stage.longest(words)));
+    let tiling = Tiling::new(stage.grid, longest);
     stage.in_parts(tiling.down * tiling.across, TILES_PER_PART, |tiles| {
         stage.bitboards.with(|bitboards| {
             let index = &mut bitboards.index;

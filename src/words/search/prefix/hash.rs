@@ -1,54 +1,91 @@
 //! Hashes the first letters of many lines at once, and tests them against a Bloom filter.
+//!
+//! [`Key::of`] is the obvious version, for one line. [`keys_of`] takes the same steps for 32 lines:
+//! loading the text one step further on gives each of them its next letter.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u16x32, u32x16};
+use fearless_simd::{u8x64, u16x32, u32x16};
 use fearless_simd_macros::simd;
 
 use crate::simd::load;
 
 pub(super) const BATCH: usize = 256;
-const MULTIPLIER: u32 = 0x9e37_79b1;
+/// Odd multipliers whose bits have no pattern.
+const MIX_KEY: u16 = 0x9e37;
+const MIX_HASH: u32 = 0x9e37_79b1;
+const MIX_BITS: u32 = 0x85eb_ca6b;
 
-/// The filter bits of a hash, from its low bits stirred upwards.
-#[inline(always)]
-pub(super) fn filter_bits<S: Simd>(hash: u32x16<S>) -> u32x16<S> {
-    let (one, stirred) = (u32x16::splat(hash.simd, 1), (hash ^ (hash >> 15)) * MULTIPLIER);
-    (one << (stirred >> 27)) | (one << (stirred >> 22 & 31)) | (one << (stirred >> 17 & 31))
-}
+/// Two 16-bit hashes of some letters: of their first half, and of their second half from its end.
+/// So reading the letters backwards only swaps the two.
+#[derive(Clone, Copy)]
+pub(super) struct Key(pub u32);
 
-/// The hashes of `letters` read forwards and backwards. They go in by threes, which fit in 16 bits.
-pub(super) fn both_ways(letters: &[u8]) -> [u32; 2] {
-    let backwards = letters.rchunks(3).map(|group| group.iter().rev());
-    [hash_of(letters.chunks(3).map(<[u8]>::iter)), hash_of(backwards)]
-}
-
-fn hash_of<'a>(groups: impl Iterator<Item = impl Iterator<Item = &'a u8>>) -> u32 {
-    groups
-        .map(|letters| letters.fold(0, |packed, letter| packed << 5 | u32::from(letter & 31)))
-        .fold(0, |hash, packed| hash.wrapping_add(packed).wrapping_mul(MULTIPLIER))
-}
-
-/// [`hash_of`] for the 32 lines from a vector's even bytes: those from bytes 0, 4, 8 and so on, and
-/// then those from 2, 6, 10.
-#[inline(always)]
-fn hashes_of<S: Simd>(simd: S, text: &[u8], start: usize, layout: Layout) -> [u32x16<S>; 2] {
-    let Layout { length, step, .. } = layout;
-    let [mut low, mut high] = [u32x16::splat(simd, 0); 2];
-    let mut letter = 0;
-    while letter < length {
-        let mut packed = load(simd, text, start + letter * step).bitcast::<u16x32<S>>() & 31;
-        for next in [letter + 1, letter + 2] {
-            if next < length {
-                packed =
-                    packed << 5 | load(simd, text, start + next * step).bitcast::<u16x32<S>>() & 31;
+impl Key {
+    /// Letters go in by threes, whose low five bits fit in 16.
+    pub fn of(letters: &[u8]) -> Self {
+        let (half, last) = (letters.len().div_ceil(2), letters.len() - 1);
+        let [mut head, mut tail] = [0u16; 2];
+        for group in (0..half).step_by(3) {
+            [head, tail] = [head, tail].map(|hash| (hash ^ hash >> 7).wrapping_mul(MIX_KEY));
+            for nth in (0..3).filter(|nth| group + nth < half) {
+                head ^= u16::from(letters[group + nth] & 31) << (nth * 5);
+                tail ^= u16::from(letters[last - group - nth] & 31) << (nth * 5);
             }
         }
-        let packed: u32x16<S> = packed.bitcast();
-        (low, high) =
-            ((low + (packed & 0xffff)) * MULTIPLIER, (high + (packed >> 16)) * MULTIPLIER);
-        letter += 3;
+        Self(u32::from(head) << 16 | u32::from(tail))
     }
-    [low, high]
+
+    /// Shared with the key's reverse, and with no other key.
+    #[inline(always)]
+    pub fn hash(self) -> u32 {
+        self.0.min(self.0.rotate_left(16)).wrapping_mul(MIX_HASH)
+    }
+
+    /// Tells a key from its reverse, unless it is a palindrome.
+    #[inline(always)]
+    pub fn is_flipped(self) -> bool {
+        self.0 > self.0.rotate_left(16)
+    }
+
+    pub fn is_palindrome(self) -> bool {
+        self.0 == self.0.rotate_left(16)
+    }
+}
+
+/// The hash's top bits, which are the best mixed. `slots` is a power of two.
+#[inline(always)]
+pub(super) fn slot_of(hash: u32, slots: usize) -> u32 {
+    hash >> (32 - slots.trailing_zeros())
+}
+
+/// The three bits that a hash sets in its slot of the filter. Each takes five bits to pick.
+#[inline(always)]
+pub(super) fn filter_bits(hash: u32) -> u32 {
+    let mixed = hash.wrapping_mul(MIX_BITS);
+    1 << (mixed >> 27) | 1 << (mixed >> 22 & 31) | 1 << (mixed >> 17 & 31)
+}
+
+/// [`Key::of`] for the 32 lines from a vector's even bytes: those from bytes 0, 4, 8 and so on, and
+/// then those from 2, 6, 10. `cells` loads the vector for a letter.
+#[inline(always)]
+fn keys_of<S: Simd>(simd: S, cells: impl Fn(usize) -> u8x64<S>, length: usize) -> [u32x16<S>; 2] {
+    let (half, last) = (length.div_ceil(2), length - 1);
+    let ([mut head, mut tail], mut group) = ([u16x32::splat(simd, 0); 2], 0);
+    loop {
+        for nth in 0..3 {
+            let at = group + nth as usize;
+            if at < half {
+                head ^= (cells(at).bitcast::<u16x32<S>>() & 31) << (nth * 5);
+                tail ^= (cells(last - at).bitcast::<u16x32<S>>() & 31) << (nth * 5);
+            }
+        }
+        group += 3;
+        if group >= half {
+            let (head, tail): (u32x16<S>, u32x16<S>) = (head.bitcast(), tail.bitcast());
+            return [head << 16 | tail & 0xffff, head & 0xffff_0000 | tail >> 16];
+        }
+        (head, tail) = ((head ^ head >> 7) * MIX_KEY, (tail ^ tail >> 7) * MIX_KEY);
+    }
 }
 
 /// How the lines of a batch lie in the text.
@@ -62,53 +99,72 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// The byte at which a slot's line starts. Each 32 slots are one call of [`hashes_of`].
+    /// The byte at which a lane's line starts. Each 32 lanes are one call of [`keys_of`].
     #[inline(always)]
-    pub fn start(self, slot: usize) -> usize {
-        let vector = slot / 32;
+    pub fn start(self, lane: usize) -> usize {
+        let vector = lane / 32;
         let first = if self.gap == 1 { vector / 2 * 64 + vector % 2 } else { vector * 64 };
-        first + slot % 16 * 4 + slot / 16 % 2 * 2
+        first + lane % 16 * 4 + lane / 16 % 2 * 2
     }
 }
 
 /// Hashing is vector work and probing is not, so each runs over a batch of lines on its own.
+#[repr(align(64))]
 pub(super) struct Batch {
-    pub hashes: [u32; BATCH],
-    /// Which filter word to test, and which bits of it.
-    words: [u32; BATCH],
-    bits: [u32; BATCH],
+    pub keys: [u32; BATCH],
+    /// For each lane, first its slot of the filter, and then the bits in that slot.
+    found: [u32; BATCH],
+    wanted: [u32; BATCH],
 }
 
 impl Batch {
-    pub const EMPTY: Self = Self { hashes: [0; BATCH], words: [0; BATCH], bits: [0; BATCH] };
+    pub const EMPTY: Self = Self { keys: [0; BATCH], found: [0; BATCH], wanted: [0; BATCH] };
 
-    /// Hashes the lines from the start of `text`. A hash's bits from `shift` up pick its filter word.
+    /// Makes the keys of the lines from the start of `text`.
     #[simd]
     #[inline(never)]
-    pub fn hash<S: Simd>(&mut self, simd: S, text: &[u8], layout: Layout, shift: u32) {
-        for slot in (0..BATCH).step_by(32) {
-            let hashes = hashes_of(simd, text, layout.start(slot), layout);
-            for (half, hash) in hashes.into_iter().enumerate() {
-                let slots = slot + 16 * half..slot + 16 * (half + 1);
-                hash.store_slice(&mut self.hashes[slots.clone()]);
-                (hash >> shift).store_slice(&mut self.words[slots.clone()]);
-                filter_bits(hash).store_slice(&mut self.bits[slots]);
-            }
+    pub fn read_keys<S: Simd>(&mut self, simd: S, text: &[u8], layout: Layout) {
+        let Layout { length, step, .. } = layout;
+        let is_near_end = text.len() < layout.start(BATCH) + 64 + length * step;
+        for (vector, keys) in self.keys.as_chunks_mut::<32>().0.iter_mut().enumerate() {
+            let start = layout.start(32 * vector);
+            let [low, high] = match is_near_end {
+                true => keys_of(
+                    simd,
+                    #[inline(always)]
+                    |at| load(simd, text, start + at * step),
+                    length,
+                ),
+                false => keys_of(
+                    simd,
+                    #[inline(always)]
+                    |at| u8x64::from_slice(simd, &text[start + at * step..][..64]),
+                    length,
+                ),
+            };
+            low.store_slice(&mut keys[..16]);
+            high.store_slice(&mut keys[16..]);
         }
     }
 
-    /// Returns a bit for each slot that passes. No load waits for a branch, so cache misses overlap.
+    /// Returns a bit for each lane that passes. No load waits for a branch, so cache misses overlap.
     #[simd]
     #[inline(never)]
     pub fn probe<S: Simd>(&mut self, simd: S, filter: &[u32]) -> [u64; BATCH / 64] {
-        let mut hits = [0; BATCH / 64];
+        // The compiler makes vector code of this loop.
+        for lane in 0..BATCH {
+            let hash = Key(self.keys[lane]).hash();
+            (self.found[lane], self.wanted[lane]) =
+                (slot_of(hash, filter.len()), filter_bits(hash));
+        }
         self.fetch(filter);
-        let groups = self.words.as_chunks::<64>().0.iter().zip(self.bits.as_chunks::<64>().0);
-        for (hits, (words, bits)) in hits.iter_mut().zip(groups) {
-            for at in (0..64).step_by(16) {
-                let [words, bits] = [words, bits].map(|slots| &slots[at..at + 16]);
-                let missing = u32x16::from_slice(simd, bits) & !u32x16::from_slice(simd, words);
-                *hits |= missing.simd_eq(0).to_bitmask() << at;
+        let mut hits = [0; BATCH / 64];
+        for (group, hits) in hits.iter_mut().enumerate() {
+            for bit in [0, 16, 32, 48] {
+                let lanes = 64 * group + bit..64 * group + bit + 16;
+                let found = u32x16::from_slice(simd, &self.found[lanes.clone()]);
+                let missing = u32x16::from_slice(simd, &self.wanted[lanes]) & !found;
+                *hits |= missing.simd_eq(0).to_bitmask() << bit;
             }
         }
         hits
@@ -120,6 +176,6 @@ impl Batch {
         // In this form the compiler drops the bounds check.
         let last = (filter.len() - 1) as u32;
         let filter = &filter[..=last as usize];
-        self.words.iter_mut().for_each(|word| *word = filter[(*word & last) as usize]);
+        self.found.iter_mut().for_each(|slot| *slot = filter[(*slot & last) as usize]);
     }
 }

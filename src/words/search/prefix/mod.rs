@@ -1,176 +1,169 @@
 //! Many words in a large grid: one pass, through an index of the words' first letters.
 //!
 //! From every cell, the next few cells along each of four directions are hashed. A Bloom filter
-//! holds the hash of every word's first letters, forwards and backwards, which covers the other
-//! four directions. The rare hits are looked up and verified. Directions are plain offsets into the
-//! text, so rows are read in order; a line that crosses a line end just fails to verify.
+//! holds the hash of every word's first letters, its key. A key has the same hash backwards, which
+//! covers the other four directions. The rare hits are looked up and verified. Directions are plain
+//! offsets into the text, so rows are read in order; a line that crosses a line end fails to verify.
 //!
 //! Where all words are longer than a key, the filter also holds the keys that start at their second
 //! letters, third letters and so on. With `n` keys a word, only every `n`th row need be probed for
 //! the three directions that cross rows, and every other cell for the one that does not.
 
 mod hash;
+mod table;
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u32x16};
+use fearless_simd::{Simd, dispatch};
 
 use super::stage::{Budget, Outcome, Stage, WordId};
 use crate::simd::{prefetch, set_bits};
 use crate::words::Direction;
-use hash::{BATCH, Batch, Layout, both_ways, filter_bits};
+use hash::{BATCH, Batch, Key, Layout};
+use table::{Entry, KeyTable};
 
 const BYTES_PER_PART: usize = 1 << 18;
-const HITS_AT_ONCE: usize = 64;
+const HITS_AT_ONCE: usize = 256;
 const WIDEST_SPACING: usize = 6;
-const MOST_SPACED_KEYS: usize = 1 << 17;
-/// What looking up a hit costs, in verified letters.
-const WORK_PER_HIT: usize = 4;
-/// What each byte of the grid allows before the automaton would be the cheaper. That is more for
-/// many words, whose automaton does not fit the cache.
-const WORK_PER_BYTE: [usize; 2] = [6, 48];
-const MANY_WORDS: usize = 1 << 16;
+/// Several keys a word pay only while they fit the cache, and are few beside the grid's bytes.
+const MOST_SPACED_KEYS: usize = 1 << 16;
+const BYTES_PER_SPACED_KEY: usize = 512;
+/// What finding a bucket, and each entry in it, takes from the [`Budget`].
+const WORK_PER_ENTRY: usize = 4;
 
-struct PrefixIndex<'a> {
-    stage: &'a Stage<'a>,
-    words: &'a [WordId],
-    /// The letters in a key, and the keys for each word and way of reading it.
-    length: usize,
-    spacing: usize,
-    /// Three bits for each key, all in the word that the hash's top bits pick.
-    filter: Vec<u32>,
-    shift: u32,
-    /// Where each filter word's keys start in `keys`.
-    buckets: Vec<u32>,
-    /// A hash and its number, which counts words, then offsets in the word, then the two ways.
-    keys: Vec<(u32, u32)>,
-}
-
-pub(super) fn search(stage: &Stage<'_>, words: &[WordId]) -> Outcome {
-    let shortest = words.iter().map(|&id| stage.word(id).len()).min().unwrap_or(1);
-    let frequencies = stage.frequencies();
-    // More keys pay while they stay selective, fit the cache, and are few beside the cells.
-    let most_keys = MOST_SPACED_KEYS.min(stage.grid.bytes().len() / 256);
+pub(super) fn search(stage: &Stage<'_>, words: &[WordId], shortest: usize) -> Outcome {
+    let (frequencies, size) = (stage.frequencies(), stage.grid.bytes().len());
+    let most_keys = MOST_SPACED_KEYS.min(size / BYTES_PER_SPACED_KEY);
+    // Keys that are spaced must be twice as selective, as they are shorter than they could be.
     let pays = |&spacing: &usize| {
-        2 * spacing * words.len() <= most_keys
+        spacing * words.len() <= most_keys
             && frequencies.selective_length(2 * spacing * words.len()) + spacing <= shortest + 1
     };
     let spacing = (2..=WIDEST_SPACING).rev().find(pays).unwrap_or(1);
+    // Past 32 times as selective, more letters take longer to hash than they save in hits.
     let length =
         frequencies.selective_length(32 * spacing * words.len()).min(shortest + 1 - spacing);
-    let index = PrefixIndex::new(stage, words, length, spacing);
-    let scan = |range| dispatch!(stage.executor.level, simd => index.scan(simd, range));
-    stage.in_parts(stage.grid.bytes().len(), BYTES_PER_PART, scan)
+    let table = KeyTable::new(stage, words, length, spacing);
+    // The automaton would cost more for each byte as more words take it out of the cache.
+    let work_per_byte = (words.len() / 1024).clamp(6, 48);
+    stage.in_parts(size, BYTES_PER_PART, |part| {
+        let budget = Budget(part.len() * work_per_byte + BATCH);
+        let (hits, candidates) = (Vec::new(), Vec::new());
+        let mut scan = Scan { stage, table: &table, length, budget, hits, candidates };
+        dispatch!(stage.executor.level, simd => scan.run(simd, part, spacing))
+    })
 }
 
 /// A line that passed the filter.
-#[derive(Clone, Copy)]
 struct Hit {
     at: usize,
-    hash: u32,
+    key: Key,
     direction: Direction,
 }
 
-impl<'a> PrefixIndex<'a> {
-    fn new(stage: &'a Stage<'a>, words: &'a [WordId], length: usize, spacing: usize) -> Self {
-        let keys = words.iter().flat_map(|&id| stage.word(id).windows(length).take(spacing));
-        let hashes = Vec::from_iter(keys.flat_map(both_ways));
-        let size = hashes.len().next_power_of_two().max(64);
-        let shift = 32 - size.ilog2();
-        let (mut filter, mut buckets) = (vec![0; size], vec![0; size + 1]);
-        let simd = fearless_simd::Fallback::new();
-        for batch in hashes.chunks(16) {
-            let bits = filter_bits(u32x16::from_fn(simd, |lane| batch[lane % batch.len()]));
-            for (hash, bits) in batch.iter().zip(bits.to_array()) {
-                filter[(hash >> shift) as usize] |= bits;
-                buckets[(hash >> shift) as usize] += 1;
-            }
-        }
-        // A counting sort: each bucket's end, which filling then moves back to its start.
-        for bucket in 1..=size {
-            buckets[bucket] += buckets[bucket - 1];
-        }
-        let mut keys = vec![(0, 0); hashes.len()];
-        for (key, &hash) in hashes.iter().enumerate() {
-            let slot = &mut buckets[(hash >> shift) as usize];
-            *slot -= 1;
-            keys[*slot as usize] = (hash, key as u32);
-        }
-        Self { stage, words, length, spacing, filter, shift, buckets, keys }
-    }
+/// A place where a word may lie.
+struct Candidate {
+    id: WordId,
+    cell: (usize, usize),
+    direction: Direction,
+}
 
-    fn scan<S: Simd>(&self, simd: S, range: Range<usize>) -> Outcome {
-        let (text, stride) = (self.stage.grid.bytes(), self.stage.grid.stride);
-        let per_byte = WORK_PER_BYTE[usize::from(self.words.len() > MANY_WORDS)];
-        let (mut budget, mut hits) = (Budget(range.len() * per_byte + BATCH), Vec::new());
-        let mut batch = Batch::EMPTY;
+/// One thread's pass over a part of the grid.
+///
+/// With many words, each step from a hit to a verified word misses the cache. So a step is taken
+/// for many hits before the next, and asks for the memory that the next will need.
+struct Scan<'a> {
+    stage: &'a Stage<'a>,
+    table: &'a KeyTable,
+    /// The letters in a key.
+    length: usize,
+    budget: Budget,
+    hits: Vec<Hit>,
+    candidates: Vec<Candidate>,
+}
+
+impl Scan<'_> {
+    fn run<S: Simd>(&mut self, simd: S, part: Range<usize>, spacing: usize) -> Outcome {
+        let (grid, mut batch) = (self.stage.grid, Batch::EMPTY);
         for direction in Direction::FORWARD {
-            let step = direction.offset(stride) as usize;
-            let gap = if step == 1 { self.spacing.min(2) } else { 1 };
+            let step = direction.offset(grid.stride) as usize;
+            let gap = if step == 1 { spacing.min(2) } else { 1 };
             let layout = Layout { length: self.length, step, gap };
-            let mut at = range.start;
+            let mut at = part.start;
             loop {
                 // Any `spacing` steps along a line touch the first `step` bytes of some period.
-                let period = step * self.spacing;
+                let period = step * spacing;
                 if at % period >= step && step >= BATCH {
                     at = at.next_multiple_of(period);
                 }
-                if at >= range.end {
+                if at >= part.end {
                     break;
                 }
-                batch.hash(simd, &text[at..], layout, self.shift);
-                for (group, passed) in batch.probe(simd, &self.filter).into_iter().enumerate() {
-                    hits.extend(set_bits(passed).map(|slot| Hit {
-                        at: at + layout.start(group * 64 + slot),
-                        hash: batch.hashes[group * 64 + slot],
-                        direction,
+                batch.read_keys(simd, &grid.bytes()[at..], layout);
+                for (group, passed) in batch.probe(simd, &self.table.filter).into_iter().enumerate()
+                {
+                    self.hits.extend(set_bits(passed).map(|bit| 64 * group + bit).map(|lane| {
+                        Hit { at: at + layout.start(lane), key: Key(batch.keys[lane]), direction }
                     }));
                 }
-                if hits.len() >= HITS_AT_ONCE {
-                    self.look_up(&mut hits, &mut budget)?;
+                if self.hits.len() >= HITS_AT_ONCE {
+                    self.look_up()?;
                 }
                 at += BATCH * gap;
             }
         }
-        self.look_up(&mut hits, &mut budget)
+        self.look_up()
     }
 
-    /// Verifies the words that begin like the lines in `hits`.
+    /// Verifies the words that have the key of one of the hits.
     #[inline(never)]
-    fn look_up(&self, hits: &mut Vec<Hit>, budget: &mut Budget) -> Outcome {
-        let stage = self.stage;
-        budget.spend(hits.iter().map(|hit| WORK_PER_HIT + self.bucket(hit).len()).sum())?;
-
-        // With many words each step misses the cache, so it is taken for all hits before the next.
-        hits.iter().for_each(|hit| prefetch(self.bucket(hit), 0));
-        hits.retain(|hit| self.matches(hit).next().is_some());
-        let keys = || hits.iter().filter_map(|hit| self.matches(hit).next());
-        let ids = || keys().map(|key| self.words[key / 2 / self.spacing]);
-        ids().for_each(|id| prefetch(stage.words.spans, id as usize));
-        ids().for_each(|id| prefetch(stage.word(id), 0));
-
+    fn look_up(&mut self) -> Outcome {
+        let (table, mut hits) = (self.table, std::mem::take(&mut self.hits));
+        hits.iter().for_each(|hit| prefetch(table.bucket(hit.key), 0));
         for hit in hits.drain(..) {
-            let cell = (hit.at / stage.grid.stride, hit.at % stage.grid.stride);
-            for key in self.matches(&hit) {
-                let (id, offset) = (self.words[key / 2 / self.spacing], key / 2 % self.spacing);
-                let (way, key_start) = match key % 2 {
-                    0 => (hit.direction, cell),
-                    _ => (hit.direction.opposite(), hit.direction.walk(cell, self.length - 1)),
-                };
-                budget.spend(stage.verify(id, way.opposite().walk(key_start, offset), way))?;
+            let bucket = table.bucket(hit.key);
+            self.budget.spend(WORK_PER_ENTRY * (1 + bucket.len()))?;
+            for &entry in bucket.iter().filter(|entry| entry.hash() == hit.key.hash()) {
+                self.add_candidate(&hit, entry);
+                // Any number of words may share a key.
+                if self.candidates.len() > 2 * HITS_AT_ONCE {
+                    self.verify()?;
+                }
             }
         }
-        Ok(())
+        self.hits = hits;
+        self.verify()
     }
 
-    fn bucket(&self, hit: &Hit) -> &[(u32, u32)] {
-        let bucket = (hit.hash >> self.shift) as usize;
-        &self.keys[self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize]
+    /// Adds the entry's word, unless the cell after the key already rules it out.
+    #[inline(always)]
+    fn add_candidate(&mut self, &Hit { at, key, direction }: &Hit, entry: Entry) {
+        let grid = self.stage.grid;
+        let is_backward = entry.is_flipped() != key.is_flipped();
+        let after_key = select_unpredictable(is_backward, -1, self.length as isize);
+        let next = grid.text.get(at.wrapping_add_signed(direction.offset(grid.stride) * after_key));
+        if entry.may_precede(next.copied().unwrap_or(0)) {
+            let (id, offset) = (entry.id(), entry.offset());
+            let to_start =
+                select_unpredictable(is_backward, offset + self.length - 1, offset.wrapping_neg());
+            let cell = direction.walk((at / grid.stride, at % grid.stride), to_start);
+            let direction = select_unpredictable(is_backward, direction.opposite(), direction);
+            self.candidates.push(Candidate { id, cell, direction });
+            self.stage.prefetch(id);
+        }
     }
 
-    /// The numbers of the keys that have the line's hash.
-    fn matches(&self, hit: &Hit) -> impl Iterator<Item = usize> {
-        self.bucket(hit).iter().filter(|(hash, _)| *hash == hit.hash).map(|&(_, key)| key as usize)
+    #[inline(never)]
+    fn verify(&mut self) -> Outcome {
+        let stage = self.stage;
+        self.candidates.retain(|candidate| stage.start(candidate.cell) < stage.best(candidate.id));
+        for word in self.candidates.iter().map(|candidate| stage.word(candidate.id)) {
+            prefetch(word, 0);
+            prefetch(word, word.len() - 1);
+        }
+        let mut work =
+            self.candidates.drain(..).map(|it| stage.verify(it.id, it.cell, it.direction));
+        work.try_for_each(|work| self.budget.spend(work))
     }
 }
