@@ -43,8 +43,7 @@ fn assert_matches_reference(rows: &[Vec<u8>], words: &[Vec<u8>]) {
 }
 
 fn case() -> impl Strategy<Value = (Vec<Vec<u8>>, Vec<Vec<u8>>)> {
-    let side =
-        || prop_oneof![3 => 1..=9usize, 2 => 10..=60usize, 2 => 61..=67usize, 1 => 120..=130usize];
+    let side = || prop_oneof![3 => 1..=9usize, 2 => 9..=17usize, 2 => 18..=60usize, 2 => 61..=67usize, 1 => 120..=130usize];
     let alphabets = vec![
         &b"aA"[..],
         b"aB",
@@ -95,7 +94,7 @@ proptest! {
 
 #[test]
 fn short_words_at_every_place_and_in_every_direction() {
-    for (height, width) in [(8, 8), (9, 9), (3, 64), (64, 3), (4, 66)] {
+    for (height, width) in [(8, 8), (9, 9), (16, 16), (3, 64), (64, 3), (4, 66)] {
         for (cell, direction) in
             (0..height * width).flat_map(|cell| Direction::ALL.map(|direction| (cell, direction)))
         {
@@ -165,6 +164,8 @@ fn large_grids_in_several_stages() {
         ("words-max", 700, 1500, 300, 12..=40, Some(26)),
         ("words-max", 2000, 400, 30, 1..=30, Some(4)),
         ("words-max", 800, 800, 300, 15..=40, Some(2)),
+        ("words-max", 1100, 1000, 12_000, 15..=30, Some(2)),
+        ("words-max", 300, 300, 70_000, 6..=8, Some(26)),
         ("words-max", 3, 200_000, 500, 2..=9, Some(26)),
         ("words-max", 200_000, 3, 500, 2..=9, Some(26)),
         ("words-max", 300, 300, 300, 1..=8, Some(1)),
@@ -195,4 +196,24 @@ fn a_grid_in_memory_must_be_a_rectangle_of_printable_cells() {
     );
     assert_eq!(refusal(&["a"], &[""]), "word 1 must be printable ASCII without spaces, but is ``");
     assert!(refusal(&[], &[]).starts_with("a grid's sides are from 1"));
+}
+
+#[test]
+fn every_line_end_of_a_small_grid_is_checked() {
+    let shapes = [(1, 1), (8, 1), (3, 7), (8, 8), (9, 9), (16, 16), (17, 3)];
+    for ((rows, cols), line_end) in shapes.into_iter().flat_map(|it| [(it, "\n"), (it, "\r\n")]) {
+        let header = format!("1{line_end}{rows} {cols}{line_end}");
+        let row = "a".repeat(cols) + line_end;
+        let clean = format!("{header}{}1\na\n{}", row.repeat(rows), "\n".repeat(100));
+        for at in (0..rows * row.len()).filter(|at| at % row.len() >= cols) {
+            for byte in [b'a', b'\0'] {
+                let mut text = clean.clone().into_bytes();
+                text[header.len() + at] = byte;
+                for (level, solver) in &*SOLVERS {
+                    let outcome = solve(solver, Input::bytes(&text)).1;
+                    assert!(outcome.is_err(), "at {level}: {}", text.escape_ascii());
+                }
+            }
+        }
+    }
 }

@@ -4,10 +4,18 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
+use super::grid::Start;
 use super::{JUDGE_SIDE, JUDGE_WORDS, MAX_WORDS, Match};
 use crate::os::huge_vec;
 use crate::parallel::Context;
-use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_number};
+use crate::problem::Absent;
+use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_number, push_pair};
+
+/// What a cell may be. A reference, since building the value for each case stalls the CPU.
+#[inline(always)]
+pub(super) fn cells(cursor: &Cursor<'_>) -> &'static Cells {
+    if cursor.strict { &Cells::LETTERS } else { &Cells::PRINTABLE }
+}
 
 /// Reads one case: returns its grid, and leaves in `words` where each word is in the cursor's text.
 /// [`Cursor::read_rows`] explains `spare` and `read_if_tidy`.
@@ -19,17 +27,18 @@ pub(crate) fn read<'a: 'b, 'b, S: Simd>(
     words: &mut Vec<Range<usize>>,
     read_if_tidy: impl FnMut(Rows<'_>, Cells) -> bool,
 ) -> Parsed<Rows<'b>> {
-    let (side, counts, cells) = match cursor.strict {
-        true => (JUDGE_SIDE, 1..=JUDGE_WORDS, Cells::LETTERS),
-        false => (MAX_SIDE, 0..=MAX_WORDS, Cells::PRINTABLE),
+    let (side, counts) = match cursor.strict {
+        true => (JUDGE_SIDE, 1..=JUDGE_WORDS),
+        false => (MAX_SIDE, 0..=MAX_WORDS),
     };
+    let cells = cells(cursor);
     if cursor.strict {
         cursor.end_line("a blank line before the case")?;
     }
     let names =
         ["the number of rows", "a space and the number of columns", "the number of columns"];
     let header = cursor.header(names, (side, side))?;
-    let grid = cursor.read_rows(context, header, cells, spare, read_if_tidy)?;
+    let grid = cursor.read_rows(context, header, *cells, spare, read_if_tidy)?;
 
     cursor.start_line();
     let count = cursor.number("the number of words", counts)?;
@@ -39,7 +48,7 @@ pub(crate) fn read<'a: 'b, 'b, S: Simd>(
         // The count alone never decides an allocation: a word takes two bytes of text.
         *words = huge_vec(count.min((cursor.text.len() - cursor.at) / 2));
     }
-    cursor.words(context.simd, cells, count, words)?;
+    cursor.words(context.simd, *cells, count, words)?;
     cursor.limit_size(header.at, (cursor.at - header.at) as u64)?;
     Ok(grid)
 }
@@ -57,6 +66,20 @@ pub(crate) fn read_owned(
     grid.bytes().chunks(grid.stride).for_each(|row| cells.extend_from_slice(&row[..grid.cols]));
     let words = words.into_iter().map(|word| cursor.text[word].to_vec()).collect();
     Ok(super::Case { cols: grid.cols, cells, words })
+}
+
+/// Writes a case's lines, with the blank line before them.
+#[inline(always)]
+pub(super) fn write_text(out: &mut Vec<u8>, grid: Rows<'_>, starts: &[Start], absent: Absent) {
+    out.push(b'\n');
+    let is_one_digit = grid.rows.max(grid.cols) < 10;
+    for &start in starts.iter().filter(|&&start| absent == Absent::Zero || start != Start::ABSENT) {
+        let (row, col) = start.printed();
+        match is_one_digit {
+            true => out.extend_from_slice(&[b'0' + row as u8, b' ', b'0' + col as u8, b'\n']),
+            false => push_pair(out, row, col),
+        }
+    }
 }
 
 /// Writes a case's JSON object, from just after its number.

@@ -9,8 +9,8 @@ use super::search::Search;
 use super::{MAX_WORDS, Match, format};
 use crate::error::{Error, NoteKind};
 use crate::parallel::{Context, Executor};
-use crate::problem::{Absent, CaseSolver, ChunkResult, Format, Task};
-use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_pair, visible};
+use crate::problem::{CaseSolver, ChunkResult, Format, Task};
+use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, visible};
 
 #[derive(Default)]
 pub(crate) struct WordSolver {
@@ -31,38 +31,31 @@ impl CaseSolver for WordSolver {
         cursor: &mut Cursor<'_>,
         result: &mut ChunkResult,
     ) -> Parsed<bool> {
+        let cells = format::cells(cursor);
         let grid = format::read(
             context,
             cursor,
             &mut self.spare,
             &mut self.words,
             #[inline(always)]
-            |grid, cells| self.search.load(context, grid, cells),
+            |grid, _| self.search.load(context, grid, cells),
         )?;
         let words = WordList { text: cursor.text, spans: &self.words };
         let starts = self.search.run(context, grid, words);
 
-        let absent = starts.iter().filter(|&&start| start == Start::ABSENT).count();
-        if absent > 0
-            && let Some(first) = starts.iter().position(|&start| start == Start::ABSENT)
-        {
+        if let Some(first) = starts.iter().position(|&start| start == Start::ABSENT) {
             let at = self.words[first].start;
             if task == Task::Validate {
                 return Err(
                     Cursor { at, ..cursor.clone() }.unexpected("a word that occurs in the grid")
                 );
             }
+            let absent = starts.iter().filter(|&&start| start == Start::ABSENT).count();
             result.note(absent as u64, at);
         }
         match task {
-            Task::Solve(Format::Text, policy) => {
-                result.output.push(b'\n');
-                for &start in starts {
-                    if policy == Absent::Zero || start != Start::ABSENT {
-                        let (row, col) = start.printed();
-                        push_pair(&mut result.output, row, col);
-                    }
-                }
+            Task::Solve(Format::Text, absent) => {
+                format::write_text(&mut result.output, grid, starts, absent)
             }
             Task::Solve(Format::Jsonl, _) => {
                 let matches = words
@@ -112,7 +105,7 @@ impl WordSolver {
         let grid = Rows { text: &self.spare, rows: rows.len(), cols, stride: cols + 1 };
         let words = WordList { text: &self.spare, spans: &self.words };
         let starts = dispatch!(executor.level, simd => {
-            self.search.load(Context { simd, executor }, grid, Cells::PRINTABLE);
+            self.search.load(Context { simd, executor }, grid, &Cells::PRINTABLE);
             self.search.run(Context { simd, executor }, grid, words)
         });
         Ok(words.iter().zip(starts).map(|(word, start)| start.to_match(grid, word)).collect())

@@ -2,13 +2,15 @@
 
 use super::stage::{Lengths, Stage, WordId};
 use super::tiles::{SHORTEST_FRAGMENT, Tiling};
-use super::{bitboard, tiny};
+use super::{bitboard, small, tiny};
 use crate::text::Rows;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Strategy {
     /// Up to 8 x 8: a letter's positions are one `u64`.
     Tiny,
+    /// Up to 16 x 16: they are one vector.
+    Small,
     /// Up to 64 x 64: a letter's positions are one `u64` for each row.
     Bitboard,
     /// Few words in a larger grid: bitboards for tiles that overlap by a whole word.
@@ -36,6 +38,7 @@ impl Chooser {
     pub fn for_small_grid(&self, grid: Rows<'_>) -> Option<Strategy> {
         match (self.forced.filter(|_| cfg!(test)), grid.rows.max(grid.cols)) {
             (None, ..=tiny::SIDE) | (Some(Strategy::Tiny), _) => Some(Strategy::Tiny),
+            (None, ..=small::SIDE) | (Some(Strategy::Small), _) => Some(Strategy::Small),
             (None, ..=bitboard::SIDE) | (Some(Strategy::Bitboard), _) => Some(Strategy::Bitboard),
             _ => None,
         }

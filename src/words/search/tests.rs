@@ -45,7 +45,9 @@ fn solve((rows, words): &(Lines, Lines), forced: Option<Strategy>) -> WordSolver
 fn every_strategy_matches_the_reference() {
     let large = [WordTiles, FragmentTiles, Prefix, Automaton].map(|strategy| (strategy, 140));
     // A small grid gets a small transition table, so that the automaton must follow its links.
-    for (strategy, side) in [(Tiny, 8), (Bitboard, 64), (Automaton, 12)].into_iter().chain(large) {
+    for (strategy, side) in
+        [(Tiny, 8), (Small, 16), (Bitboard, 64), (Automaton, 12)].into_iter().chain(large)
+    {
         for seed in 0..64 {
             let alphabet = [b"aB", &b"aaaaaaaaaaaaaaaAAAAb"[..], LETTERS, b"q1Q@`"][seed % 4];
             let size = (1 + random((seed, 0), side), 1 + random((seed, 1), side));
@@ -65,13 +67,18 @@ fn each_input_gets_the_strategy_intended_and_no_filter_gives_up_without_cause() 
     let periodic = |count| (vec![b"ab".repeat(100); 200], vec![near_miss.clone(); count]);
     for (case, intended) in [
         (case(LETTERS, (8, 8), &[5]), &[Tiny][..]),
-        (case(LETTERS, (8, 9), &[5]), &[Bitboard]),
+        (case(LETTERS, (8, 9), &[5]), &[Small]),
+        (case(LETTERS, (16, 16), &[5]), &[Small]),
+        (case(b"abc1", (16, 16), &[5]), &[Bitboard]),
+        (case(LETTERS, (17, 16), &[5]), &[Bitboard]),
         (case(LETTERS, (64, 64), &[5]), &[Bitboard]),
         (case(LETTERS, (65, 64), &[5]), &[WordTiles]),
         (case(LETTERS, (400, 400), &[50; 20]), &[FragmentTiles]),
         (case(LETTERS, (200, 200), &[8; 500]), &[Prefix]),
         (case(LETTERS, (200, 200), &[&[8; 500][..], &[2]].concat()), &[Prefix, WordTiles]),
         (case(LETTERS, (200, 200), &[2; 500]), &[Automaton]),
+        // The short words are too many for a fast automaton, and get an index of their own.
+        (case(b"ab", (70, 70), &[[18; 1500], [30; 1500]].concat()), &[Prefix, Prefix]),
         // Both filters pass every other cell of this grid.
         (periodic(1), &[Automaton]),
         (periodic(200), &[Automaton]),

@@ -18,6 +18,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 use fearless_simd_macros::simd;
 
+use super::planes::{LETTERS, board_number, for_each_board};
 use crate::simd::low_bits;
 use crate::text::Rows;
 
@@ -34,7 +35,6 @@ const CELLS: usize = SIDE * SIDE;
 /// Room around the cells for sixteen steps of any `i8`, so that no walk needs a bounds check.
 const MARGIN: usize = 16 * 128;
 
-const LETTERS: usize = 26;
 /// Has room for a vector at any `u16` plus any `u8`, so that no load needs a bounds check. Pages
 /// that are never touched cost nothing.
 type Boards = [u64; (1 << 16) + 256 + MAX_LANES];
@@ -44,16 +44,10 @@ type Boards = [u64; (1 << 16) + 256 + MAX_LANES];
 struct Board(u16);
 
 impl Board {
-    /// The letters come first, then the other characters.
     const OF: [Self; 256] = {
-        let (mut boards, mut byte, mut next) = ([Self(u16::MAX); 256], b'!', LETTERS);
-        while byte <= b'~' {
-            if byte.is_ascii_alphabetic() {
-                boards[byte as usize] = Self::nth((byte as usize & 31) - 1);
-            } else {
-                boards[byte as usize] = Self::nth(next);
-                next += 1;
-            }
+        let (mut boards, mut byte) = ([Self(0); 256], 0);
+        while byte < 256 {
+            boards[byte] = Self::nth(board_number(byte as u8));
             byte += 1;
         }
         boards
@@ -120,8 +114,6 @@ impl Index {
             self.memory = vec![0; size_of::<Boards>() / 8 + MAX_LANES];
             self.aligned = self.memory.as_ptr().align_offset(64) % MAX_LANES;
         }
-        // The obvious way compares each row with all 26 letters. But a letter is told by its low
-        // five bits, so five masks a row are enough: each board is an AND of them or their inverses.
         let (planes, copy) = (&mut self.planes, self.cells[MARGIN..].as_chunks_mut::<SIDE>().0);
         let (inside, mut highest_code) = (low_bits(grid.cols), u8x64::splat(simd, 0));
         grid.for_each_block(
@@ -157,19 +149,14 @@ impl Index {
             for (bit, plane) in bit.iter_mut().zip(&*planes) {
                 *bit = S::u8s::from_slice(simd, &plane[8 * top..][..S::u8s::LEN]).bitcast();
             }
-            let low = [!bit[1] & !bit[0], !bit[1] & bit[0], bit[1] & !bit[0], bit[1] & bit[0]];
-            let middle = [!bit[3] & !bit[2], !bit[3] & bit[2], bit[3] & !bit[2], bit[3] & bit[2]];
-            let high = [!bit[4] & inside, bit[4] & inside];
-            for upper in 0..7 {
-                let both = high[upper >> 2] & middle[upper & 3];
-                for (lower, &low) in low.iter().enumerate() {
-                    if let code @ 1..=LETTERS = 4 * upper + lower {
-                        (both & low).store_slice(
-                            &mut boards[Board::nth(code - 1).row(top)..][..S::u64s::LEN],
-                        );
-                    }
-                }
-            }
+            for_each_board(
+                bit,
+                S::u64s::splat(simd, inside),
+                #[inline(always)]
+                |letter, rows| {
+                    rows.store_slice(&mut boards[Board::nth(letter).row(top)..][..S::u64s::LEN]);
+                },
+            );
         }
         let has_other_cells = highest_code.simd_ge(LETTERS as u8).to_bitmask() & inside != 0;
         if std::mem::replace(&mut self.has_other_cells, has_other_cells) || has_other_cells {
