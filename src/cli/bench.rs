@@ -16,7 +16,7 @@ use crate::generate::{Answers, Generator, Profile};
 use crate::judge::bench::{
     self, Bench, Contender, OWN, Plan, READER, Setup, Shape, Source, Workload,
 };
-use crate::judge::interrupt::Interrupted;
+use crate::judge::interrupt;
 use crate::judge::process::Program;
 use crate::judge::test_set::answer_to;
 use crate::report::{Format, Record, Report, bench_contents};
@@ -133,7 +133,7 @@ pub(super) fn run(args: Args) -> Result<u8> {
         console::status(format_args!("timing {}{size}", printable(&workload.name)));
     });
     let stop = match outcome {
-        Err(stop) if bench.record.results.is_empty() || !stop.is::<Interrupted>() => {
+        Err(stop) if bench.record.results.is_empty() || interrupt::check().is_ok() => {
             return Err(stop);
         }
         outcome => outcome.err(),

@@ -120,9 +120,10 @@ impl Folders {
             let pairs = own.as_encoded_bytes().iter().zip(other.as_encoded_bytes());
             pairs.filter(|(a, b)| a == b).count()
         };
-        let is_answer = |path: &&PathBuf| *path != input && path.is_file() && !is_program(path);
+        let is_answer = |path: &&PathBuf| *path != input && path.is_file();
         names.iter().find_map(|name| {
-            self.named(folder, name).iter().filter(is_answer).rev().max_by_key(likeness).cloned()
+            let best = self.named(folder, name).iter().filter(is_answer).rev().max_by_key(likeness);
+            best.filter(|path| name.ends_with(".ans") || !is_program(path)).cloned()
         })
     }
 

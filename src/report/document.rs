@@ -37,7 +37,7 @@ impl Span {
         for (at, letter) in text.char_indices() {
             let starts_link = (letter == ':' && text[at..].starts_with(":/"))
                 || (letter == '.' && text[..at].ends_with("www"));
-            let starts_list = at == 0 && "-+=".contains(letter);
+            let starts_list = at == 0 && (text.starts_with("- ") || text.starts_with("+ "));
             if "\\`*_[]<>|~&$#".contains(letter) || starts_link || starts_list {
                 escaped.push('\\');
             }

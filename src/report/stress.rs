@@ -36,7 +36,7 @@ fn outcome(Entry { reason, passed, counterexample, .. }: &Entry) -> String {
     let Some(reason) = reason else {
         let speed = passed.bytes_per_second.map(|rate| format!("{} MB/s; ", figure(rate / 1e6)));
         let (cases, largest) = (plural(passed.cases, "case"), size(passed.most_bytes));
-        return format!("{}passed {cases}, files to {largest}", speed.unwrap_or_default());
+        return format!("{}{cases}, in files of up to {largest}", speed.unwrap_or_default());
     };
     match counterexample.as_ref().map(|it| it.rate).filter(|rate| !rate.is_dependable()) {
         Some(rate) => format!("({} of {} runs) {reason}", rate.failed, rate.runs),

@@ -34,7 +34,9 @@ struct Tally<'a> {
     accepted: u64,
     cpu_seconds: f64,
     peak_bytes: u64,
+    /// The first that the baseline does not have, if there is such a one.
     first_failure: Option<&'a Entry>,
+    has_new_failure: bool,
 }
 
 impl<'a> Sweep<'a> {
@@ -50,14 +52,18 @@ impl<'a> Sweep<'a> {
         let places: HashMap<_, _> = names.clone().zip(0..).collect();
         let mut tallies =
             Vec::from_iter(names.map(|program| Tally { program, ..Tally::default() }));
-        for entry in &self.record.results {
+        for (index, entry) in self.record.results.iter().enumerate() {
             let tally: &mut Tally<'_> = &mut tallies[places[&entry.program[..]]];
             tally.runs += 1;
             tally.accepted += u64::from(entry.is_accepted());
             tally.cpu_seconds += entry.cpu_seconds;
             tally.peak_bytes = tally.peak_bytes.max(entry.peak_bytes);
-            tally.first_failure =
-                tally.first_failure.or(Some(entry).filter(|it| !it.is_accepted()));
+            let is_new = self.changes.get(index) == Some(&Change::NewlyFails);
+            if !entry.is_accepted()
+                && (tally.first_failure.is_none() || (is_new && !tally.has_new_failure))
+            {
+                (tally.first_failure, tally.has_new_failure) = (Some(entry), is_new);
+            }
         }
         tallies
     }
@@ -105,7 +111,8 @@ impl<'a> Sweep<'a> {
             (Column::Figure, "memory"),
             (Column::Prose, "first failure"),
         ]);
-        for Tally { program, runs, accepted, cpu_seconds, peak_bytes, first_failure } in tallies {
+        for Tally { program, runs, accepted, cpu_seconds, peak_bytes, first_failure, .. } in tallies
+        {
             let share = format!("{}/{}", Count(accepted), Count(runs)).into();
             let verdict = match first_failure {
                 Some(entry) => Span::new(BAD, entry.verdict),
@@ -196,7 +203,12 @@ impl<'a> Sweep<'a> {
         for entry in &self.record.results {
             for note in &entry.notes {
                 if seen.insert((&entry.test, note)) && seen.len() <= MOST_NOTES {
-                    notes.push(format!("{}: {note}", entry.test));
+                    let is_placed = note.contains(&entry.test);
+                    notes.push(if is_placed {
+                        note.clone()
+                    } else {
+                        format!("{}: {note}", entry.test)
+                    });
                 }
             }
         }

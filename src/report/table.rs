@@ -50,7 +50,7 @@ impl Table {
         (0..self.columns.len()).filter(has_text).collect()
     }
 
-    /// Each shown column with its width. The widest that can be cut is cut first.
+    /// Each shown column with its width. The widest are cut first, and prose gets a double share.
     fn layout(&self) -> Vec<(usize, usize)> {
         let widest = |at: usize, rows: &[Vec<Span>]| {
             rows.iter().map(|row| printable(&row[at].text).chars().count()).max().unwrap_or(0)
@@ -64,7 +64,10 @@ impl Table {
         };
         let bounds = Vec::from_iter(self.shown().into_iter().map(bounds));
         let capped = |cap: usize| {
-            bounds.iter().map(move |&(at, least, most)| (at, most.min(cap.max(least))))
+            bounds.iter().map(move |&(at, least, most)| {
+                let share = if self.columns[at] == Column::Prose { cap * 2 } else { cap };
+                (at, most.min(share.max(least)))
+            })
         };
         let fits = |&cap: &usize| {
             capped(cap).map(|(_, width)| width + GAP.len()).sum::<usize>() <= WIDTH + GAP.len()

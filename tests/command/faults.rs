@@ -95,7 +95,7 @@ fn paths_that_cannot_be_written_are_named() {
             sandbox.expect(&writer.replace("OUT", path), 2, &format!("cannot write {path}"));
         }
     }
-    sandbox.expect("glyphmill gen --suite data/words.in/x --problem words", 2, "cannot create");
+    sandbox.expect("glyphmill gen --suite data/words.in/x --problem words", 2, "cannot write");
     sandbox.expect("glyphmill stress words --run false --out data/words.in/x", 2, "cannot create");
     sandbox.expect("TMPDIR=missing glyphmill sweep data", 2, "cannot make a scratch folder");
 }

@@ -118,7 +118,7 @@ fn names_and_output_stay_text() {
         |format: &str| sandbox.run(&format!("glyphmill report r.json --format {format}")).out;
     let markdown = report("markdown");
     assert!(
-        markdown.contains(r"| \=1\|\<b\>\*\[a\](http\://b) @&#8288;c \`\\u{1b}\\n |"),
+        markdown.contains(r"| =1\|\<b\>\*\[a\](http\://b) @&#8288;c \`\\u{1b}\\n |"),
         "{markdown}"
     );
     assert!(markdown.lines().all(|line| line.starts_with("    ") || !line.contains("<b>")));
@@ -224,7 +224,11 @@ fn a_scan_is_ranked_and_names_growth_and_gain() {
     );
     let chart = sandbox.ok("glyphmill report r.json --format svg");
     assert!(chart.contains("by size") && chart.contains("by threads") && !chart.contains("NaN"));
-    assert_eq!(chart.matches("stroke-width=\"1.8\"").count(), 6);
+    assert_eq!(
+        chart.matches("stroke-width=\"1.8\"").count(),
+        2 * (4 + 2),
+        "each curve and its key"
+    );
 }
 
 #[test]

@@ -165,7 +165,7 @@ fn a_failure_shows_its_cause_and_the_tests_flaws() {
     );
     assert!(
         ran.out.contains("    | last\n")
-            && ran.err.contains("t/1.in: the input breaks the judge rules"),
+            && ran.err.contains("the input breaks the judge rules: t/1.in:"),
         "{ran:?}"
     );
     let (xml, reason) = (sandbox.read("r.xml"), "exit status 3: Exception: first");
@@ -206,6 +206,7 @@ fn only_a_regression_fails_against_a_baseline() {
         1,
         "newly fails  mine     t/5.in  WA",
     );
+    sandbox.expect(&format!("{} --baseline old.json", sweep("13")), 1, "accepted\n  t/3.in: WA");
     let shard = sandbox.ok(&format!("{} --baseline old.json --shard 1/2", sweep("2")));
     assert!(shard.contains("tests gone: t/4.in\n"), "{shard}");
     sandbox.expect("glyphmill sweep t --baseline old.json", 2, "nothing matches the baseline");

@@ -5,7 +5,7 @@
 //! as measured to the ratio with the yardstick's drift taken out.
 
 use super::record::{CPU, Clock, IDLE, Record, Timing, WALL};
-use super::statistics::{Estimate, Ratio};
+use super::statistics::{Difference, Estimate, Ratio};
 
 /// Programs drift by a few percent in ways that the yardstick does not.
 const UNSEEN_DRIFT: f64 = 0.03;
@@ -17,6 +17,8 @@ const PLACEMENT: f64 = 0.02;
 const TOLERANCE: f64 = 1.1;
 /// Sleep is sampled at this interval, so less than it cannot be told from none.
 const LEAST_SLEEP: f64 = 0.02;
+/// Starting a process varies by about this much, whatever the program.
+const LEAST_STARTUP_CHANGE: f64 = 0.002;
 
 /// How a result compares with an earlier one on the same bytes.
 #[derive(Clone, Copy)]
@@ -28,7 +30,8 @@ pub(crate) struct Change {
     pub is_by_cpu: bool,
     /// How many times as long the yardstick took.
     pub drift: Option<f64>,
-    pub startup: Option<Ratio>,
+    /// The seconds that start-up has gained or lost, if it clearly has.
+    pub startup: Option<f64>,
 }
 
 impl Record {
@@ -58,8 +61,7 @@ impl Timing {
             Some(drift) => ratio.with_drift(drift).widened(UNSEEN_DRIFT),
             None => ratio.widened(UNKNOWN_DRIFT),
         };
-        let [now, then] = [self, before].map(|timing| Estimate::of(&timing.startup.seconds));
-        let startup = now.zip(then).map(|(now, then)| allow(now.over(then)));
+        let startup = self.startup_over(before, allow);
         Change { ratio: allow(ratio), includes_startup, is_by_cpu, drift, startup }
     }
 
@@ -68,7 +70,28 @@ impl Timing {
         let (includes_startup, is_by_cpu, ratio) =
             self.over(other, other.bytes as f64 / self.bytes as f64);
         let ratio = ratio.widened(PLACEMENT);
-        Change { ratio, includes_startup, is_by_cpu, drift: None, startup: None }
+        Change {
+            ratio,
+            includes_startup,
+            is_by_cpu,
+            drift: None,
+            startup: self.startup_over(other, |it| it.widened(PLACEMENT)),
+        }
+    }
+
+    /// How much longer it takes to start, if that is beyond doubt.
+    fn startup_over(&self, other: &Self, allow: impl Fn(Ratio) -> Ratio) -> Option<f64> {
+        let both = |clock: Clock| {
+            Estimate::of(clock(&self.startup)).zip(Estimate::of(clock(&other.startup)))
+        };
+        let gap = |clock: Clock| both(clock).map(|(own, others)| own.value - others.value);
+        let ((own, others), seconds) = (both(WALL)?, gap(WALL)?);
+        let is_clear =
+            matches!(allow(own.over(others)).difference(), Difference::Slower | Difference::Faster);
+        // On a busy machine, the rest may be a wait for a core.
+        let own_share = (gap(CPU)? + gap(IDLE)?) / seconds;
+        let is_own = own_share > 0.75 || !(self.was_busy() || other.was_busy());
+        (is_clear && is_own && seconds.abs() > LEAST_STARTUP_CHANGE).then_some(seconds)
     }
 
     /// The share by which more runs could still move a comparison.

@@ -23,7 +23,7 @@ use crate::Problem;
 pub(crate) use comparison::Change;
 pub(crate) use inputs::Source;
 use inputs::{Sample, Samples};
-pub(crate) use record::{Disqualified, OWN, Point, READER, Record, Setup, Shape, Timing};
+pub(crate) use record::{Disqualified, OWN, Point, READER, Record, Setup, Shape, Timing, WALL};
 use rounds::Entrant;
 pub(crate) use statistics::{Difference, Estimate, Ratio};
 

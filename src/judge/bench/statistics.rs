@@ -82,6 +82,10 @@ pub(crate) enum Difference {
 impl Ratio {
     pub const NOTABLE: f64 = 0.1;
 
+    pub fn times(self, factor: f64) -> Self {
+        Self { value: self.value * factor, low: self.low * factor, high: self.high * factor }
+    }
+
     /// Allows for an error of up to `share` that no number of runs would show.
     pub fn widened(self, share: f64) -> Self {
         Self { low: self.low / (1.0 + share), high: self.high * (1.0 + share), ..self }

@@ -6,7 +6,7 @@ use super::curves::{self, Axis, Curve};
 use super::tables::{contender, subject};
 use super::{describe, distinct};
 use crate::draw::svg::escape;
-use crate::judge::bench::{READER, Record, Timing};
+use crate::judge::bench::{Point, READER, Record, Timing};
 use crate::report::figures::{figure, short};
 use crate::text::printable;
 
@@ -19,6 +19,7 @@ const PLOT_HEIGHT: f64 = 260.0;
 /// Okabe and Ito's colours, which colour-blind readers can tell apart.
 const COLOURS: [&str; 7] =
     ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000"];
+const FAINT: &str = r##"fill="#666""##;
 const GREY: &str = "#aaa";
 /// Values that span more than this factor get a logarithmic scale.
 const WIDEST_LINEAR: f64 = 20.0;
@@ -39,10 +40,16 @@ pub(super) fn draw(record: &Record, baseline: Option<&Record>) -> Result<String>
             "",
         );
     }
+    if record.results.iter().any(Timing::is_all_startup) {
+        canvas.caption(
+            "Where an input is too small to tell it from start-up, start-up is included.",
+            FAINT,
+        );
+    }
     let partial = if record.partial { " The record is partial." } else { "" };
     canvas.caption(
         &format!("{}. Whiskers are 95% intervals.{partial}", describe(&record.setup)),
-        r##"fill="#666""##,
+        FAINT,
     );
     let (height, body) = (canvas.top + MARGIN, canvas.elements.join("\n"));
     Ok(format!(
@@ -64,6 +71,28 @@ fn rate(timing: &Timing) -> [f64; 3] {
     spread(timing, |seconds| timing.bytes as f64 / 1e6 / seconds)
 }
 
+/// A line's colour and its other attributes.
+type Pen = (&'static str, String);
+
+/// Programs differ in colour, the same in every panel, and one program's curves in their dashes.
+fn pens(record: &Record, curves: &[&Curve<'_>]) -> Vec<Pen> {
+    let programs = distinct(record.points().filter(|it| it.is_users()).map(|it| &it.program));
+    let pen = |(index, curve): (usize, &&Curve<'_>)| {
+        let earlier =
+            curves[..index].iter().filter(|it| it.rest.program == curve.rest.program).count();
+        let (colour, dashes) = match programs.iter().position(|it| **it == curve.rest.program) {
+            Some(program) if programs.len() > 1 => (program, earlier),
+            _ => (index, index / COLOURS.len()),
+        };
+        let dashes = ["none", "7 4", "2 3", "10 3 2 3"][dashes % 4];
+        (
+            COLOURS[colour % COLOURS.len()],
+            format!(r#"stroke-width="1.8" stroke-dasharray="{dashes}""#),
+        )
+    };
+    curves.iter().enumerate().map(pen).collect()
+}
+
 /// Places values between two pixels.
 struct Scale {
     is_logarithmic: bool,
@@ -81,8 +110,12 @@ impl Scale {
         let (least, most) = (values.clone().fold(f64::MAX, f64::min), values.fold(0.0, f64::max));
         let is_logarithmic = wants_log || most / least > WIDEST_LINEAR;
         let ticks = if is_logarithmic {
-            let powers = (0.9 * least).log10().floor() as i32..=most.log10().ceil() as i32;
-            powers.map(|power| 10f64.powi(power)).collect()
+            let powers = least.log10().floor() as i32 - 1..=most.log10().ceil() as i32;
+            let all =
+                Vec::from_iter(powers.flat_map(|it| [1.0, 3.0].map(|step| step * 10f64.powi(it))));
+            let [first, last] =
+                [0.8 * least, most].map(|end| all.partition_point(|&tick| tick < end));
+            all[first - 1..=last].into()
         } else {
             let unit = 10f64.powf(most.log10().floor());
             let step =
@@ -119,10 +152,10 @@ impl Canvas {
         ));
     }
 
-    fn line(&mut self, points: &[(f64, f64)], colour: &str, width: f64) {
+    fn line(&mut self, points: &[(f64, f64)], colour: &str, style: &str) {
         let points = Vec::from_iter(points.iter().map(|(x, y)| format!("{x:.1},{y:.1}"))).join(" ");
         self.elements.push(format!(
-            r#"<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="{width}"/>"#
+            r#"<polyline points="{points}" fill="none" stroke="{colour}" {style}/>"#
         ));
     }
 
@@ -136,7 +169,7 @@ impl Canvas {
     /// A line with a short bar across each end.
     fn whisker(&mut self, from: (f64, f64), to: (f64, f64), across: (f64, f64), colour: &str) {
         let bar = |(x, y): (f64, f64)| [(x - across.0, y - across.1), (x + across.0, y + across.1)];
-        self.line(&[&bar(from)[..], &[from, to], &bar(to)].concat(), colour, 1.0);
+        self.line(&[&bar(from)[..], &[from, to], &bar(to)].concat(), colour, "");
     }
 
     fn caption(&mut self, text: &str, style: &str) {
@@ -144,22 +177,23 @@ impl Canvas {
         self.top += LINE + 4.0;
     }
 
-    fn legend(&mut self, entries: impl Iterator<Item = (String, &'static str)>) {
+    fn legend(&mut self, entries: impl Iterator<Item = (String, Pen)>) {
         let mut left = MARGIN;
-        for (label, colour) in entries {
-            let width = 34.0 + LETTER * label.chars().count() as f64;
+        for (label, (colour, style)) in entries {
+            let width = 50.0 + LETTER * label.chars().count() as f64;
             if left > MARGIN && left + width > WIDTH {
                 (left, self.top) = (MARGIN, self.top + LINE);
             }
-            self.block((left, self.top + LINE / 2.0), (11.0, 11.0), colour);
-            self.text((left + 16.0, self.top + LINE / 2.0), "start", &label, "");
+            let y = self.top + LINE / 2.0;
+            self.line(&[(left, y), (left + 26.0, y)], colour, &style);
+            self.text((left + 32.0, y), "start", &label, "");
             left += width;
         }
         self.top += LINE + 10.0;
     }
 
     fn bars(&mut self, record: &Record, baseline: Option<&Record>) {
-        const BAR: f64 = 13.0;
+        const BAR: f64 = 15.0;
         let mut bars = Vec::new();
         for timing @ Timing { point, .. } in &record.results {
             let (input, program) = (subject(record, point), contender(record, point));
@@ -185,11 +219,7 @@ impl Canvas {
 
         let bottom = self.top + BAR * (bars.len() + inputs.len()) as f64;
         for &tick in &scale.ticks {
-            self.line(
-                &[(scale.place(tick), self.top), (scale.place(tick), bottom)],
-                "#e4e4e4",
-                1.0,
-            );
+            self.line(&[(scale.place(tick), self.top), (scale.place(tick), bottom)], "#e4e4e4", "");
             self.text((scale.place(tick), bottom + 10.0), "middle", &short(tick), "");
         }
         for input in inputs {
@@ -232,17 +262,16 @@ impl Canvas {
         let mut up =
             Scale::around(points().flat_map(|(_, timing)| height(timing)), (0.0, 0.0), is_size);
 
-        let input =
-            super::input(&crate::judge::bench::Point { shape: Default::default(), ..rest.clone() });
+        let input = super::input(&Point { shape: Default::default(), ..rest.clone() });
         let what = if is_size { "milliseconds" } else { "MB/s" };
         let title = format!("{input}: {what} after start-up{}, by {}", up.remark(), axis.name());
         self.caption(&title, r#"font-weight="bold""#);
-        let colours = || COLOURS.into_iter().cycle();
-        self.legend(curves.iter().map(|curve| curve.label(record)).zip(colours()));
+        let pens = pens(record, curves);
+        self.legend(curves.iter().map(|curve| curve.label(record)).zip(pens.clone()));
         let bottom = self.top + PLOT_HEIGHT;
         up.pixels = (bottom, self.top);
         for &tick in &up.ticks {
-            self.line(&[(76.0, up.place(tick)), (WIDTH - 36.0, up.place(tick))], "#e4e4e4", 1.0);
+            self.line(&[(76.0, up.place(tick)), (WIDTH - 36.0, up.place(tick))], "#e4e4e4", "");
             self.text((70.0, up.place(tick)), "end", &short(tick), "");
         }
         let mut free = 0.0;
@@ -252,7 +281,7 @@ impl Canvas {
                 free = across.place(tick) + 8.0 * LETTER;
             }
         }
-        for (curve, colour) in curves.iter().zip(colours()) {
+        for (curve, (colour, style)) in curves.iter().zip(pens) {
             let mut path = Vec::new();
             for (place, timing) in &curve.points {
                 let (x, [y, one_end, other_end]) =
@@ -261,7 +290,7 @@ impl Canvas {
                 self.block((x - 2.5, y), (5.0, 5.0), colour);
                 path.push((x, y));
             }
-            self.line(&path, colour, 1.8);
+            self.line(&path, colour, &style);
         }
         self.top = bottom + 2.5 * LINE;
     }

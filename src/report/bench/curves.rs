@@ -104,17 +104,18 @@ pub(super) fn table(record: &Record) -> Table {
             _ => vec![],
         };
         for (&(from, small), &(to, large)) in steps {
-            let per_case = |it: &Timing| it.solving().times(1.0 / it.cases as f64);
+            // Of the time for each byte, times what the bytes of a file or of a case grew by.
+            let grown = |bytes: fn(&Timing) -> f64| {
+                large.beside(small).ratio.times(bytes(large) / bytes(small))
+            };
             let effect = match &axis {
                 _ if small.is_all_startup() || large.is_all_startup() => {
                     Span::new(DOUBT, "unclear: too small an input")
                 }
                 Axis::Threads => gain(small.solving().over(large.solving())),
-                Axis::Size => {
-                    growth("time", "size", large.solving().over(small.solving()), to / from)
-                }
+                Axis::Size => growth("time", "size", grown(|it| it.bytes as f64), to / from),
                 Axis::Shape(flag) => {
-                    growth("a case", flag, per_case(large).over(per_case(small)), to / from)
+                    growth("a case", flag, grown(|it| it.bytes as f64 / it.cases as f64), to / from)
                 }
             };
             let unit = if axis == Axis::Size { String::new() } else { format!(" {}", axis.name()) };

@@ -1,9 +1,7 @@
 //! The tables of times and of differences.
 
 use super::{distinct, input, setting, verdict, workload};
-use crate::judge::bench::{
-    Change, Difference, Estimate, OWN, Point, READER, Ratio, Record, Timing,
-};
+use crate::judge::bench::{Change, Estimate, OWN, Point, READER, Ratio, Record, Timing, WALL};
 use crate::report::document::{BAD, Document, Span};
 use crate::report::figures::{figure, size, time};
 use crate::report::table::{Column, Table};
@@ -32,6 +30,11 @@ pub(super) fn interval(Ratio { low, high, .. }: Ratio) -> String {
 
 fn rate(timing: &Timing) -> String {
     figure(timing.bytes_per_second() / 1e6) + if timing.is_all_startup() { "*" } else { "" }
+}
+
+/// The best guess at the time for each byte, even where that is too rough to show.
+fn pace(timing: &Timing) -> f64 {
+    timing.net(WALL).unwrap_or_else(|| timing.whole()).value / timing.bytes as f64
 }
 
 pub(super) fn scans_threads(record: &Record) -> bool {
@@ -107,20 +110,18 @@ pub(super) fn add_rankings(document: &mut Document, record: &Record) {
         let mut table = Table::new([(Column::Name, "program")].into_iter().chain(headings));
         let mut timings =
             Vec::from_iter(record.results.iter().filter(|it| workload(&it.point) == name));
-        timings.sort_by(|a, b| {
-            a.point
-                .size
-                .cmp(&b.point.size)
-                .then(b.bytes_per_second().total_cmp(&a.bytes_per_second()))
-        });
+        timings.sort_by(|a, b| a.point.size.cmp(&b.point.size).then(pace(a).total_cmp(&pace(b))));
         let threads =
             |point: &Point| point.threads.filter(|_| shows_threads).map(|it| it.to_string());
         for group in timings.chunk_by(|a, b| a.point.size == b.point.size) {
-            let fastest = group.iter().find(|it| it.point.program != READER).unwrap_or(&group[0]);
+            let is_clear = |timing: &Timing| !timing.is_all_startup();
+            let fastest = group.iter().find(|it| it.point.program != READER && is_clear(it));
             for timing in group {
                 let precision = Some(timing.solving().precision()).filter(|it| it.is_finite());
                 let cases =
                     (!shows_threads).then(|| figure(timing.cases as f64 / timing.solving().value));
+                let relative =
+                    fastest.filter(|_| is_clear(timing)).map(|it| pace(timing) / pace(it));
                 let cells = [
                     timing.point.program.clone(),
                     threads(&timing.point).unwrap_or_default(),
@@ -133,7 +134,7 @@ pub(super) fn add_rankings(document: &mut Document, record: &Record) {
                     rate(timing),
                     cases.unwrap_or_default(),
                     size(timing.peak_bytes),
-                    multiple(fastest.bytes_per_second() / timing.bytes_per_second()),
+                    relative.map(multiple).unwrap_or_default(),
                 ];
                 table.push(cells.map(Span::from));
             }
@@ -166,14 +167,8 @@ pub(super) fn add_comparison(
         (Column::Prose, "remark"),
     ]);
     for (now, other, change) in rows {
-        let is_clear =
-            |ratio: &Ratio| matches!(ratio.difference(), Difference::Slower | Difference::Faster);
-        let [startup, other_startup] = [now, other].map(|it| Estimate::of(&it.startup.seconds));
-        let growth = startup.zip(other_startup).map(|(now, other)| now.value - other.value);
-        // Starting a process varies by about a millisecond, whatever the program.
-        let growth = growth.filter(|it| it.abs() > 0.002 && change.startup.iter().any(is_clear));
         let remarks = [
-            growth.map(|it| {
+            change.startup.map(|it| {
                 format!("start-up {}{}", if it < 0.0 { '-' } else { '+' }, time(it.abs()))
             }),
             change.is_by_cpu.then(|| "by CPU time".into()),
