@@ -120,11 +120,11 @@ impl TinyIndex {
             (u64::from_le_bytes(block(text, span.start)) | !0xff << (8 * last)).to_le_bytes();
         let mut ruled_out = u64x8::load_array(simd, LEADS_OUT[last]);
         for steps in 1..SHORT {
-            ruled_out |= self.lacking_ahead(simd, word[steps], steps as u64);
+            ruled_out |= self.lacking_ahead(simd, word, steps);
         }
         if last >= SHORT {
             for steps in SHORT..SIDE {
-                ruled_out |= self.lacking_ahead(simd, word[steps], steps as u64);
+                ruled_out |= self.lacking_ahead(simd, word, steps);
             }
         }
         let first = self.lacking[usize::from(word[0])];
@@ -135,10 +135,11 @@ impl TinyIndex {
         }
     }
 
-    /// For each direction, the cells from which `steps` lead to one that lacks `letter`.
+    /// For each direction, the cells from which `steps` lead to one that lacks the word's letter.
     #[inline(always)]
-    fn lacking_ahead<S: Simd>(&self, simd: S, letter: u8, steps: u64) -> u64x8<S> {
-        let lacking = u64x4::splat(simd, self.lacking[usize::from(letter)]);
+    fn lacking_ahead<S: Simd>(&self, simd: S, word: [u8; SIDE], steps: usize) -> u64x8<S> {
+        let lacking = u64x4::splat(simd, self.lacking[usize::from(word[steps])]);
+        let steps = steps as u64;
         // The bits in a step right, down-right, down and down-left. The other four are opposite.
         let shifts = u64x4::load_array(simd, [steps, 9 * steps, 8 * steps, 7 * steps]);
         (lacking >> shifts).combine(lacking << shifts)
