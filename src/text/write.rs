@@ -10,19 +10,21 @@ pub(crate) fn push_prefix<const N: usize>(out: &mut Vec<u8>, bytes: &[u8; N], le
     out.truncate(end);
 }
 
-/// Up to three digits are written without a branch on how many.
+/// Up to four digits are written without a branch on how many.
 #[inline(always)]
 pub(crate) fn push_number(out: &mut Vec<u8>, number: u64) {
     #[inline(never)]
     fn push_large(out: &mut Vec<u8>, number: u64) {
         out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
     }
-    if number >= 1000 {
+    if number >= 10_000 {
         return push_large(out, number);
     }
-    let digits = (number / 100) | (number / 10 % 10) << 8 | (number % 10) << 16 | 0x30_3030;
-    let zeros = usize::from(number < 100) + usize::from(number < 10);
-    push_prefix(out, &(digits >> (8 * zeros)).to_le_bytes(), 3 - zeros);
+    let (high, low) = (number / 100, number % 100);
+    let digits = (high / 10) | (high % 10) << 8 | (low / 10) << 16 | (low % 10) << 24;
+    // The last digit is written even if it is a zero.
+    let zeros = (digits | 1 << 24).trailing_zeros() as usize / 8;
+    push_prefix(out, &((digits | 0x3030_3030) >> (8 * zeros)).to_le_bytes(), 4 - zeros);
 }
 
 /// Appends the line `first second`.
