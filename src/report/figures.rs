@@ -1,4 +1,4 @@
-//! Numbers as people read them.
+//! Numbers and names as people read them.
 
 use crate::text::Count;
 
@@ -44,4 +44,12 @@ pub(crate) fn some_of(items: &[impl AsRef<str>]) -> String {
         0 => first,
         more => format!("{first} and {} more", Count(more as u64)),
     }
+}
+
+/// The folder that all these programs are in, with its slash, for a title to say once.
+pub(super) fn shared_folder<'a>(names: impl Iterator<Item = &'a str> + Clone) -> &'a str {
+    let first = names.clone().next().unwrap_or_default();
+    let mut folders = first.rmatch_indices('/').map(|(at, _)| &first[..=at]);
+    let is_shared = |folder: &&str| names.clone().all(|name| name.starts_with(folder));
+    folders.find(is_shared).filter(|it| *it != "./" && !it.contains(' ')).unwrap_or_default()
 }

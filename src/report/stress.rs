@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::View;
 use super::document::{BAD, DOUBT, Document, GOOD, Span};
 use super::export::{Case, Field, Problem, csv};
-use super::figures::{figure, size, some_of};
+use super::figures::{figure, shared_folder, size, some_of};
 use super::table::{Column, Table};
 use crate::judge::Verdict;
 use crate::judge::stress::{Entry, Record};
@@ -62,14 +62,6 @@ impl Stress<'_> {
         })
     }
 
-    /// The folder that all programs are in, with its slash.
-    fn shared_folder(&self) -> &str {
-        let [first, others @ ..] = &self.record.results[..] else { return "" };
-        let mut folders = first.program.rmatch_indices('/').map(|(at, _)| &first.program[..=at]);
-        let is_shared = |folder: &&str| others.iter().all(|it| it.program.starts_with(folder));
-        folders.find(is_shared).filter(|it| *it != "./" && !it.contains(' ')).unwrap_or_default()
-    }
-
     /// Right programs come first, from the fastest. Names and paths say only what the title does
     /// not, to leave room for the cause.
     fn add_table(&self, document: &mut Document) {
@@ -80,7 +72,7 @@ impl Stress<'_> {
                 |it: &Entry| it.passed.bytes_per_second.filter(|_| !fails(it)).unwrap_or(0.0);
             group(a).cmp(&group(b)).then(speed(b).total_cmp(&speed(a)))
         });
-        let folder = self.shared_folder();
+        let folder = shared_folder(entries.iter().map(|entry| &entry.program[..]));
         let name = |entry: &'_ Entry| entry.program[folder.len()..].to_owned();
         let mut patterns = Vec::from_iter(entries.iter().filter_map(|entry| {
             let path = &entry.counterexample.as_ref()?.path;

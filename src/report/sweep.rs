@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::View;
 use super::document::{BAD, DOUBT, Document, GOOD, Span};
 use super::export::{Case, Field, Problem, csv};
-use super::figures::{size, some_of, time};
+use super::figures::{shared_folder, size, some_of, time};
 use super::table::{Column, Table};
 use crate::judge::sweep::history::{self, Baseline, Change};
 use crate::judge::sweep::{Entry, Record};
@@ -97,7 +97,8 @@ impl<'a> Sweep<'a> {
         document.table(title, table);
     }
 
-    fn ranking(&self, mut tallies: Vec<Tally<'_>>) -> Table {
+    fn add_ranking(&self, mut tallies: Vec<Tally<'_>>, document: &mut Document) {
+        let folder = shared_folder(tallies.iter().map(|tally| tally.program));
         tallies.sort_by(|a, b| {
             let rank =
                 |it: &Tally<'_>| (it.first_failure.is_some(), std::cmp::Reverse(it.accepted));
@@ -123,9 +124,13 @@ impl<'a> Sweep<'a> {
                 Some(entry) => [String::new(), String::new(), reason(entry).into()],
                 None => [time(cpu_seconds), size(peak_bytes), String::new()],
             };
-            table.push([program.into(), verdict, share].into_iter().chain(rest.map(Span::from)));
+            table.push(
+                [program[folder.len()..].into(), verdict, share]
+                    .into_iter()
+                    .chain(rest.map(Span::from)),
+            );
         }
-        table
+        document.table((!folder.is_empty()).then(|| format!("Programs in {folder}")), table);
     }
 
     fn add_changes(&self, baseline: &Baseline<'_>, document: &mut Document) {
@@ -282,7 +287,7 @@ impl View for Sweep<'_> {
             }
         }
         if !has_columns && !self.record.results.is_empty() {
-            document.table(None, self.ranking(tallies));
+            self.add_ranking(tallies, &mut document);
         }
         if let Some(baseline) = &self.baseline {
             self.add_changes(baseline, &mut document);

@@ -276,13 +276,14 @@ fn an_interrupted_sweep_is_partial_and_resumes() {
 fn many_programs_and_many_tests_fit_a_terminal() {
     let sandbox = Sandbox::new();
     numbered_tests(&sandbox, 1);
-    let name = |index| format!("class/{}/student-{index}.cpp", "long".repeat(20));
+    let name = |index| format!("class/{}-{index}.cpp", "long".repeat(20));
     let program = |index: usize| {
         format!(" --run 'echo Case 1: {}' --name {}", ["W", "A"][index % 2], name(index))
     };
     let ran =
         sandbox.run(&format!("glyphmill sweep t {}", String::from_iter((0..30).map(program))));
-    let table = Vec::from_iter(ran.out.rsplit("\n\n").next().unwrap().lines());
+    let table = Vec::from_iter(ran.out.rsplit("\n\n").next().unwrap().lines().skip(1));
+    assert!(ran.out.contains("\nPrograms in class/\nprogram "), "{ran:?}");
     assert!(table.len() == 31 && table.iter().all(|line| line.len() <= 100), "{ran:?}");
     assert!(table[1..16].iter().all(|line| line.contains(".cpp  AC")), "{ran:?}");
     assert!(
