@@ -4,7 +4,7 @@
 //! cannot show as the program's wrong answer.
 
 use std::fs::{self, File};
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::io::{self, PipeWriter, Read, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -14,13 +14,14 @@ use crate::text::{Count, printable, visible};
 
 /// How much of each end of the text is kept for messages.
 const END_BYTES: usize = 4 << 10;
+const WORTH_WIDENING: u64 = 4 << 10;
 const FIRST_LINES: usize = 8;
 const LAST_LINES: usize = 6;
 const LONGEST_LINE: usize = 200;
 
 pub(super) struct Capture {
     /// `None` once every writer has closed it.
-    pub pipe: Option<PipeReader>,
+    pub pipe: Option<File>,
     /// All bytes so far, of which the file gets the first `room` and the last few.
     pub bytes: u64,
     room: u64,
@@ -37,9 +38,7 @@ impl Capture {
         let _ = fs::remove_file(&path);
         let (pipe, writer) = io::pipe()?;
         rustix::io::ioctl_fionbio(&pipe, true)?;
-        let pipe = File::from(std::os::fd::OwnedFd::from(pipe));
-        widen_pipe(&pipe);
-        let pipe = Some(std::os::fd::OwnedFd::from(pipe).into());
+        let pipe = Some(File::from(std::os::fd::OwnedFd::from(pipe)));
         Ok((Self { pipe, bytes: 0, room, path, file: None, head: vec![], tail: vec![] }, writer))
     }
 
@@ -54,6 +53,10 @@ impl Capture {
                 return Ok(0);
             }
         };
+        // Most runs print little, and a wide pipe would only slow them down.
+        if self.bytes < WORTH_WIDENING && self.bytes + text.len() as u64 >= WORTH_WIDENING {
+            self.pipe.iter().for_each(widen_pipe);
+        }
         let kept = self.room.saturating_sub(self.bytes).min(text.len() as u64);
         self.write(&text[..kept as usize])?;
         self.bytes += text.len() as u64;

@@ -32,7 +32,7 @@ pub(super) const ERRORS_FILE: &str = "errors";
 /// The time between two looks at a program's usage.
 const TICK: Duration = Duration::from_millis(20);
 /// The pause after a small read. Otherwise a program would pay for waking us with each line.
-const NAP: Duration = Duration::from_millis(1);
+const NAP: Duration = Duration::from_millis(2);
 const BUFFER: usize = 64 << 10;
 /// Past this, only the end of standard error is kept.
 const MOST_ERRORS: u64 = 256 << 20;
@@ -195,7 +195,8 @@ impl Supervisor<'_> {
         limits: Limits,
         room: u64,
     ) -> Result<Usage> {
-        let (mut usage, mut was_small) = (Usage::new(), false);
+        // It starts with a nap, so that a short run need not wake us before it ends.
+        let (mut usage, mut was_small) = (Usage::new(), true);
         while usage.cpu <= limits.cpu
             && usage.cpu + usage.idle <= limits.wall
             && usage.peak_bytes <= limits.memory()
