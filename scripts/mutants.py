@@ -76,7 +76,7 @@ def stress(mutant: Mutant, options: argparse.Namespace) -> None:
         shrink_time = "1ms" if mutant.is_sanitized else "20s"
         flags += [f"--out={mutant.folder}/{seed}", f"--shrink-time={shrink_time}", "--json=-"]
         command = [options.glyphmill, "stress", mutant.problem, *flags]
-        ran = subprocess.run(command, stdout=subprocess.PIPE, check=False)
+        ran = subprocess.run(command, capture_output=True, check=False)
         [result] = json.loads(ran.stdout)["results"]
         if result["verdict"] == "AC":
             return

@@ -95,7 +95,7 @@ impl<'a> CaseList<'a> {
         Ok(Self { solver, problem: summary.problem, parts })
     }
 
-    pub fn new(solver: &'a Solver, problem: Problem) -> Self {
+    fn new(solver: &'a Solver, problem: Problem) -> Self {
         Self { solver, problem, parts: Vec::new() }
     }
 

@@ -1,12 +1,13 @@
 //! Makes a failing input as simple as it can while it keeps the rules and earns the same verdict.
 //!
-//! `passes` propose simpler inputs, and `search` tries them and keeps those that fail. Here the
+//! `passes` and `stock` propose simpler inputs, and `search` keeps those that fail. Here the
 //! failure is repeated before and after, so that what is reported can be replayed. Then `needs`
 //! says what it depends on.
 
 mod needs;
 mod passes;
 mod search;
+mod stock;
 
 use std::time::{Duration, Instant};
 

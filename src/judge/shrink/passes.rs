@@ -1,26 +1,23 @@
 //! The ways in which an input gets simpler, from whole stretches of cases down to single cells.
 
-use std::num::NonZero;
 use std::ops::Range;
 
 use anyhow::Result;
 
 use super::search::{Search, Standard};
-use crate::Input;
-use crate::generate::{Generator, Overrides, Profile};
 use crate::judge::case_list::CaseList;
 use crate::judge::problems::plain_case;
 use crate::judge::test_case::{Case, stretches};
 
 /// Of more different cases than this, only the first and the last are edited.
-const FEW_CASES: usize = 16;
+pub(super) const FEW_CASES: usize = 16;
 /// Above this size runs are slow, so fewer stretches of cases are tried.
 const SMALL_FILE: u64 = 256 << 10;
 /// A rough search for a threshold stops within this share of it.
 const ROUGH: u64 = 8;
 const EXACT: u64 = u64::MAX;
-/// Stock cases are tried for inputs up to this size, which has room for any one-row case.
-const LARGEST_STOCK_CASE: u64 = 500;
+/// Padding is no simpler than a few small cases, so it takes the place only of more bytes than this.
+const LEAST_PADDING: u64 = 500;
 
 impl<'a> Search<'a, '_> {
     pub fn reduce(&mut self) -> Result<()> {
@@ -31,7 +28,7 @@ impl<'a> Search<'a, '_> {
         Ok(())
     }
 
-    fn run_passes(&mut self) -> Result<()> {
+    pub fn run_passes(&mut self) -> Result<()> {
         loop {
             let steps = self.history.len();
             self.isolate_wrong_case()?;
@@ -46,7 +43,7 @@ impl<'a> Search<'a, '_> {
         }
     }
 
-    fn cases(&self) -> CaseList<'a> {
+    pub fn cases(&self) -> CaseList<'a> {
         self.best().cases.clone()
     }
 
@@ -103,8 +100,7 @@ impl<'a> Search<'a, '_> {
         for kept in [0, 1] {
             let (cases, bytes) = (self.cases(), self.cases().bytes());
             let tail = cases.slice(cases.len() - kept..cases.len())?;
-            // Padding is no simpler than a few small cases.
-            if bytes > tail.bytes() + LARGEST_STOCK_CASE && cases.len() > 1 {
+            if bytes > tail.bytes() + LEAST_PADDING && cases.len() > 1 {
                 if cases.groups().nth(FEW_CASES).is_some() {
                     self.first_failing(1, |_| Ok(tail.padded(bytes)))?;
                 }
@@ -168,74 +164,5 @@ impl<'a> Search<'a, '_> {
             }
         }
         Ok(())
-    }
-
-    /// Edits can end at an input that no single one improves, though a quite different one is
-    /// simpler. So thousands of small cases, the same for every seed, are run in a few files, and
-    /// the first that fails is shrunk too.
-    fn restart_from_stock(&mut self) -> Result<()> {
-        let best = self.cases();
-        if best.len() > FEW_CASES as u64 || !self.has_time() {
-            return Ok(());
-        }
-        let stock = self.stock(LARGEST_STOCK_CASE.min(2 * best.bytes()))?;
-        let (mut count, mut found) = (8, None);
-        // The limits are for the file that failed, so the stock stops before it gets near them.
-        while found.is_none() && count / 8 < stock.len() && self.has_time() {
-            match self.trial.run(&stock.slice(0..count)?, self.limits)? {
-                Err(finding) if finding.failure.verdict == self.best().failure.verdict => {
-                    found = Some(*finding)
-                }
-                Ok(run) if run.cost() * 16 < self.limits.cpu.max(self.trial.limits.cpu) => {
-                    count *= 8
-                }
-                _ => break,
-            }
-        }
-        let Some(finding) = found else { return Ok(()) };
-        let mut other = self.branch(finding);
-        other.run_passes()?;
-        let rank = |list: &CaseList<'_>| -> Result<_> {
-            let clutter = list
-                .slice(0..FEW_CASES as u64)?
-                .cases()?
-                .iter()
-                .map(|case| case.clutter())
-                .sum::<u64>();
-            Ok((list.bytes(), clutter))
-        };
-        if rank(&other.cases())? < rank(&best)? {
-            self.keep(other.best().clone());
-        }
-        Ok(())
-    }
-
-    /// Different legal cases of up to this many bytes, simplest first.
-    fn stock(&self, largest: u64) -> Result<CaseList<'a>> {
-        const RANDOM_CASES: u64 = 3000;
-        let (solver, problem) = (self.trial.referee.solver, self.cases().problem);
-        let mut stock = Vec::new();
-        for profile in Profile::ALL.iter().filter(|profile| profile.problem() == problem) {
-            let small = Overrides { rows: Some(1..=5), cols: Some(1..=3), ..Overrides::default() };
-            let shape = if profile.is_extreme() { Overrides::default() } else { small };
-            let Some(generator) =
-                Generator::new(profile, 0, &shape).ok().filter(|_| profile.is_legal())
-            else {
-                continue;
-            };
-            let count = if profile.is_extreme() { generator.period() } else { RANDOM_CASES / 4 };
-            let mut text = Vec::new();
-            generator.threads(NonZero::new(1)).write(0..count, &mut text, None)?;
-            let cases = CaseList::read(solver, Input::bytes(&text))?.cases()?.into_iter();
-            stock.extend(
-                cases
-                    .map(|case| (case.rank(), case))
-                    .filter(|((bytes, _), _)| *bytes as u64 <= largest),
-            );
-        }
-        stock.sort_by_key(|(rank, _)| *rank);
-        stock.dedup_by_key(|(_, case)| case.text());
-        let none = CaseList::new(solver, problem);
-        Ok(stock.iter().fold(none.clone(), |list, (_, case)| list.then(&none.only(case, 1))))
     }
 }
