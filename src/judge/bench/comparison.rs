@@ -112,10 +112,14 @@ impl Timing {
         (times.is_none(), is_by_cpu, own.times(scale).over(others))
     }
 
-    /// Whether other work kept the yardstick from having every core.
-    pub fn was_busy(&self) -> bool {
+    /// How many times as long the yardstick took as it would with every core to itself.
+    pub fn load(&self) -> f64 {
         let [wall, cpu] = [WALL, CPU].map(|clock| Estimate::of(clock(&self.yardstick)));
-        wall.zip(cpu).is_some_and(|(wall, cpu)| wall.value > TOLERANCE * cpu.value)
+        wall.zip(cpu).map_or(1.0, |(wall, cpu)| wall.value / cpu.value)
+    }
+
+    fn was_busy(&self) -> bool {
+        self.load() > TOLERANCE
     }
 
     fn is_parallel(&self) -> bool {

@@ -163,7 +163,8 @@ impl View for Bench<'_> {
         document.say(describe(&record.setup));
         tables::add_overview(&mut document, record);
         tables::add_rankings(&mut document, record);
-        if record.results.iter().any(Timing::was_busy) {
+        // Starting the yardstick's threads takes up to a third more on an idle machine.
+        if record.results.iter().any(|timing| timing.load() > 1.4) {
             let warning = "Other work kept some cores busy, so these times may be too long.";
             document.say(Span::new(DOUBT, warning));
         }
