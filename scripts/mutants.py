@@ -114,6 +114,12 @@ def main() -> None:
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as root, ThreadPoolExecutor(options.jobs) as threads:
+        for path in options.sources:
+            folder = Path(root) / path.stem
+            original = Mutant(path.name, path.name.split("-")[0], path.read_text(), folder)
+            stress(original, options)
+            if original.examples or not original.builds:
+                raise SystemExit(f"{path} is itself wrong, so its mutants would show nothing")
         mutants = [mutant for path in options.sources for mutant in mutate(path, Path(root))]
         mutants = mutants[options.seed % options.every :: options.every]
         list(threads.map(lambda mutant: stress(mutant, options), mutants))
@@ -139,7 +145,8 @@ def main() -> None:
         print(f"{len(found)} of {len(mutants)} mutants found, the slowest after {slowest:.1f} s")
         print(f"{sum(bool(it.examples) for it in rest)} more found with sanitizers")
         print(f"{len(found) - len(far)} of the first ended within 1.5 times the smallest input known")
-        print(f"{same} ended at the very same input from {options.seeds} seeds")
+        if options.seeds > 1:
+            print(f"{same} ended at the very same input from {options.seeds} seeds")
 
 
 if __name__ == "__main__":

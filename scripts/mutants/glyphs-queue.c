@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-int colour[202 * 202], label[202 * 202], queue[202 * 202], holes[6701];
-char letters[6701];
+int colour[202 * 202], label[202 * 202], queue[202 * 202], holes[6734];
+char letters[6734];
 int rows, cols;
 
 void flood(int start, int mark) {
