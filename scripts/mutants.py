@@ -144,7 +144,7 @@ def main() -> None:
         slowest = max(mutant.seconds for mutant in found)
         print(f"{len(found)} of {len(mutants)} mutants found, the slowest after {slowest:.1f} s")
         print(f"{sum(bool(it.examples) for it in rest)} more found with sanitizers")
-        print(f"{len(found) - len(far)} of the first ended within 1.5 times the smallest input known")
+        print(f"{len(found) - len(far)} of the first ended within 1.5 times the smallest known")
         if options.seeds > 1:
             print(f"{same} ended at the very same input from {options.seeds} seeds")
 
