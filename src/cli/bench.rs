@@ -29,7 +29,7 @@ const THREADS: &str = "{threads}";
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "The shape flags take lists too.\n\nExamples:\n  glyphmill bench words-max --run ./solution --json before.json\n  glyphmill bench glyphs-max --run './old -j {threads}' --run './new -j {threads}' --size 1MB,10MB --threads 1,2",
+    after_help = "The shape flags take lists too.\n\nExample:\n  glyphmill bench words-max --run ./solution --json before.json\n  glyphmill bench glyphs-max --run './old -j {threads}' --run './new -j {threads}' --size 1MB,10MB --threads 1,2",
     mut_arg("time_limit", |arg| arg.help("CPU time for one run [default: 10m, or 10s where the size is chosen]")),
     mut_arg("memory_limit", |arg| arg.help("Resident memory [default: no limit]"))
 )]

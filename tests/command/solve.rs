@@ -232,6 +232,8 @@ fn every_command_has_help_with_an_example_and_a_place_in_the_manual() {
         "check",
         "sweep",
         "stress",
+        "shrink",
+        "report",
         "show",
         "bench",
         "completions",

@@ -122,7 +122,7 @@ fn no_failing_run_is_thrown_away() {
 #[test]
 #[cfg(target_os = "linux")]
 fn one_slow_case_cannot_hide_in_a_file_that_has_time_to_spare() {
-    let sandbox = wrapping("grep -qx slow $in && sleep 1.5; sleep 0.01");
+    let sandbox = wrapping("grep -qx slow $in && sleep 3; sleep 0.01");
     let cases = "\n1 1\na\n1\na\n".repeat(7);
     sandbox.write("bug/a.in", format!("8\n{cases}\n1 4\nslow\n1\ns\n"));
     sandbox.expect(

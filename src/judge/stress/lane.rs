@@ -9,7 +9,8 @@ use anyhow::Result;
 use crate::generate::{Generator, Overrides, Profile};
 use crate::judge::trial::Size;
 
-/// The most that a lane's first file holds, unless it is one case. Nothing is known yet of how slow its cases are.
+/// The most that a lane's first file holds, unless it is one case. Nothing is known yet of how slow
+/// its cases are.
 const FIRST_FILE: Size = Size { cases: 8, bytes: 3 << 10 };
 /// A profile's cases are sized by this many of them, or by a whole period if that is longer.
 const SIZED_CASES: u64 = 32;
