@@ -18,6 +18,10 @@
 //! feature, none of the command's dependencies are built.
 
 #![warn(missing_docs)]
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "the command uses them")
+)]
 
 // Bytes flow one way: `input` maps or streams them, `batch` splits them into chunks, `words` or
 // `glyphs` reads the cases with `text` and answers them, and `batch` puts the answers in order.

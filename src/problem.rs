@@ -80,6 +80,8 @@ pub enum Absent {
 pub(crate) enum Task {
     Solve(Format, Absent),
     Validate,
+    /// Only parse it, and count the answers that it would have.
+    Read,
 }
 
 /// What solving one chunk gave. Positions count from the chunk's start, because the thread that

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::num::NonZero;
 use std::ops::ControlFlow;
 
-use crate::batch::{Batch, Buffers, Pipeline, Sink, Summary};
+use crate::batch::{Batch, Buffers, Pipeline, Sink, Splitter, Summary};
 use crate::error::Error;
 use crate::glyphs::{Bitmap, Glyph, GlyphSolver, strips};
 use crate::input::Input;
@@ -36,10 +36,6 @@ pub struct Options {
 
 /// Who takes the solved chunks.
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(
-    not(feature = "cli"),
-    expect(dead_code, reason = "the library solves one file at a time")
-)]
 pub(crate) enum Caller {
     OneFile,
     /// JSON objects say which input they come from.
@@ -117,26 +113,22 @@ impl Solver {
     ) -> Result<Summary, Error> {
         let Self { options, executor, words, glyphs, buffers } = self;
         let json_label = matches!(task, Task::Solve(Format::Jsonl, _)).then(|| match caller {
-            Caller::ManyFiles => {
-                format!("{{\"file\":{},\"case\":", serde_json::Value::from(input.name.as_str()))
-            }
+            Caller::ManyFiles => format!("{{\"file\":{},\"case\":", serde_json::json!(input.name)),
             _ => "{\"case\":".into(),
         });
         let usual = if json_label.is_some() { JSON_CHUNK } else { usize::MAX };
-        let (strict, limit) =
-            (task == Task::Validate, options.chunk_size.map_or(usual, NonZero::get));
-        let mut batch = Batch::open(&mut input, options.problem, strict, limit)?;
-        let label = json_label.as_deref().or(batch.problem.framing().label).filter(|_| !strict);
-        let pipeline = Pipeline { executor, buffers, task, label: label.map(str::as_bytes) };
-        match (batch.problem, task) {
-            (Problem::Words, _) => pipeline.run(words, &mut batch, sink)?,
-            (Problem::Glyphs, Task::Solve(Format::Text, _)) if caller != Caller::Judge => {
-                while pipeline.run_until(strips::is_next, glyphs, &mut batch, sink)?
-                    && strips::solve(executor, &mut batch, sink)?.is_continue()
-                {}
-            }
-            (Problem::Glyphs, _) => pipeline.run(glyphs, &mut batch, sink)?,
-        }
+        let limit = options.chunk_size.map_or(usual, NonZero::get);
+        let mut batch = Batch::open(&mut input, options.problem, task == Task::Validate, limit)?;
+        let is_text = matches!(task, Task::Solve(Format::Text, _));
+        let label = if is_text { batch.problem.framing().label } else { json_label.as_deref() };
+        let takes_strips = batch.problem == Problem::Glyphs && is_text && caller != Caller::Judge;
+        let pauses_before = if takes_strips { strips::is_next } else { |_: &mut Splitter| false };
+        let pipeline = Pipeline { executor, buffers, task, label, pauses_before };
+        let run = |batch: &mut Batch<'_>, sink: &mut Sink<'_>| match batch.problem {
+            Problem::Words => pipeline.run(words, batch, sink),
+            Problem::Glyphs => pipeline.run(glyphs, batch, sink),
+        };
+        while run(&mut batch, sink)? && strips::solve(executor, &mut batch, sink)?.is_continue() {}
         batch.splitter.source.close(executor);
         Ok(batch.sequencer.summary(batch.problem))
     }

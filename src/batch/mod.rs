@@ -6,7 +6,6 @@
 //!                (parallel)    check its cut     (parallel)
 //! ```
 
-#[cfg(feature = "cli")]
 mod checksum;
 mod numbering;
 mod partial;
@@ -15,7 +14,6 @@ mod preamble;
 mod sequencer;
 mod split;
 
-#[cfg(feature = "cli")]
 pub(crate) use checksum::checksum;
 pub(crate) use numbering::frame_answers;
 pub(crate) use pipeline::{Buffers, Pipeline, Sink, SolvedChunk};

@@ -11,7 +11,7 @@ pub(crate) fn frame_answers(framing: Framing, first: u64, mut answers: Vec<u8>) 
         return answers;
     };
     let mut numbered = Vec::new();
-    number(label.as_bytes(), first + 1, &answers, &mut numbered);
+    number(label, first + 1, &answers, &mut numbered);
     numbered
 }
 
@@ -21,7 +21,7 @@ pub(super) fn without_first_blank(first: u64, answers: &[u8]) -> &[u8] {
 }
 
 /// Appends each line of `answers` to `out` after `label` and its number, counted from `first`.
-pub(super) fn number(label: &[u8], first: u64, answers: &[u8], out: &mut Vec<u8>) {
+pub(super) fn number(label: &str, first: u64, answers: &[u8], out: &mut Vec<u8>) {
     // This is `write!(out, "{label}{number}{line}")` for each line, but the label and all digits
     // except the last two change only every hundred lines.
     let (mut head, mut short_head) = (Vec::new(), [0; 32]);
@@ -30,7 +30,7 @@ pub(super) fn number(label: &[u8], first: u64, answers: &[u8], out: &mut Vec<u8>
     while start < answers.len() {
         if rest == 0 || start == 0 {
             head.clear();
-            head.extend_from_slice(label);
+            head.extend_from_slice(label.as_bytes());
             if hundreds > 0 {
                 push_number(&mut head, hundreds);
             }
@@ -76,7 +76,7 @@ mod tests {
         for label in ["Case ", "a label that is longer than the short copy "] {
             for first in [1, 95, 100, 999_900, (1 << 32) - 7, 10u64.pow(18) - 120] {
                 let mut out = Vec::new();
-                super::number(label.as_bytes(), first, lines.concat().as_bytes(), &mut out);
+                super::number(label, first, lines.concat().as_bytes(), &mut out);
                 let plain: String = lines
                     .iter()
                     .zip(first..)

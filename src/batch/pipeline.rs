@@ -16,10 +16,6 @@ use crate::text::{Cursor, Parsed, Stop};
 const BYTES_PER_THREAD: usize = 16 << 20;
 
 /// Consecutive whole cases and their answers.
-#[cfg_attr(
-    not(feature = "cli"),
-    expect(dead_code, reason = "only the command looks past `output`")
-)]
 pub(crate) struct SolvedChunk<'a> {
     pub problem: Problem,
     pub input: &'a [u8],
@@ -39,7 +35,9 @@ pub(crate) struct Pipeline<'a> {
     pub buffers: &'a Buffers,
     pub task: Task,
     /// What goes before the case number on each line, if lines are numbered.
-    pub label: Option<&'a [u8]>,
+    pub label: Option<&'a str>,
+    /// Picks out a case that the caller solves in a way of its own.
+    pub pauses_before: fn(&mut Splitter<'_>) -> bool,
 }
 
 /// Numbered answers can be several times larger than bare ones, and few exist at a time. Keeping
@@ -59,7 +57,7 @@ struct Committed<'a> {
 }
 
 /// The chunks that are under way.
-struct Run<'scope, 'env, 'a, C> {
+struct InFlight<'scope, 'env, 'a, C> {
     pipeline: &'env Pipeline<'env>,
     solvers: &'env Pool<C>,
     batch: &'scope mut Batch<'a>,
@@ -68,15 +66,11 @@ struct Run<'scope, 'env, 'a, C> {
     bytes_solving: usize,
 }
 
-impl<'env, 'a: 'env, C: CaseSolver> Run<'_, 'env, 'a, C> {
-    /// Returns whether it stopped for `pauses`.
-    fn run(
-        &mut self,
-        pauses: fn(&mut Splitter<'_>) -> bool,
-        sink: &mut Sink<'_>,
-    ) -> Result<bool, Error> {
+impl<'env, 'a: 'env, C: CaseSolver> InFlight<'_, 'env, 'a, C> {
+    /// Returns whether it has paused.
+    fn run(&mut self, sink: &mut Sink<'_>) -> Result<bool, Error> {
         loop {
-            if pauses(&mut self.batch.splitter) {
+            if (self.pipeline.pauses_before)(&mut self.batch.splitter) {
                 self.commit(true)?;
                 if self.batch.sequencer.expects_case() {
                     return Ok(true);
@@ -160,47 +154,34 @@ impl<'env, 'a: 'env, C: CaseSolver> Run<'_, 'env, 'a, C> {
 }
 
 impl Pipeline<'_> {
-    /// Feeds `sink` until the input ends, a fault is met, or the sink has had enough.
+    /// Feeds `sink` until the input ends, a fault is met, the sink has had enough, or it must pause.
+    /// Returns whether it has paused.
     pub fn run<C: CaseSolver>(
         &self,
-        solvers: &Pool<C>,
-        batch: &mut Batch<'_>,
-        sink: &mut Sink<'_>,
-    ) -> Result<(), Error> {
-        self.run_until(|_| false, solvers, batch, sink).map(drop)
-    }
-
-    /// Also stops, and returns true, before a case that `pauses` picks out.
-    pub fn run_until<C: CaseSolver>(
-        &self,
-        pauses: fn(&mut Splitter<'_>) -> bool,
         solvers: &Pool<C>,
         batch: &mut Batch<'_>,
         sink: &mut Sink<'_>,
     ) -> Result<bool, Error> {
         self.executor.scope(batch.splitter.has_many(), |spawner| {
             let (solving, numbering) = (Ordered::new(spawner), Ordered::new(spawner));
-            let mut run =
-                Run { pipeline: self, solvers, batch, solving, numbering, bytes_solving: 0 };
-            let outcome = run.run(pauses, sink);
+            let mut chunks =
+                InFlight { pipeline: self, solvers, batch, solving, numbering, bytes_solving: 0 };
+            let outcome = chunks.run(sink);
             // A fault waits until the answers before it are out.
-            if run.emit(true, sink)?.is_break() { Ok(false) } else { outcome }
+            if chunks.emit(true, sink)?.is_break() { Ok(false) } else { outcome }
         })
     }
 
     /// Solves up to `quota` cases of a chunk.
-    fn solve<C: CaseSolver>(
-        &self,
-        solvers: &Pool<C>,
-        chunk: &Chunk<'_>,
-        quota: u64,
-    ) -> ChunkResult {
+    fn solve(&self, solvers: &Pool<impl CaseSolver>, chunk: &Chunk<'_>, quota: u64) -> ChunkResult {
         let mut result =
             ChunkResult { output: self.buffers.bare.take_empty(), ..Default::default() };
         let mut cursor =
             Cursor::new(&chunk.text, chunk.cut == Cut::End, self.task == Task::Validate);
         result.stop = solvers.with(|solver| {
-            dispatch!(self.executor.level, simd => self.solve_cases(simd, solver, quota, &mut cursor, &mut result)).err()
+            dispatch!(self.executor.level, simd => {
+                self.solve_cases(simd, solver, quota, &mut cursor, &mut result).err()
+            })
         });
         if let Some(Stop::NeedMore(_)) = result.stop {
             let size = (chunk.text.len() - result.consumed) as u64;
@@ -237,7 +218,7 @@ impl Pipeline<'_> {
         }
     }
 
-    fn number<'a>(&self, label: &[u8], mut chunk: Committed<'a>) -> Committed<'a> {
+    fn number<'a>(&self, label: &str, mut chunk: Committed<'a>) -> Committed<'a> {
         let mut numbered = self.buffers.numbered.take_empty();
         number(label, chunk.cases.start + 1, &chunk.result.output, &mut numbered);
         self.buffers.bare.give(std::mem::replace(&mut chunk.result.output, numbered));

@@ -104,13 +104,10 @@ impl Sequencer {
 
     /// Checks that the input may end at offset `at`.
     fn close(&mut self, text: &[u8], at: usize) -> Result<(), Error> {
-        let (expected, case) = match self.total {
+        let expected = match self.total {
             Some(total) if total == self.cases => return Ok(()),
-            Some(total) => (
-                format!("{} cases, as the first line promises", Count(total)),
-                Some(self.cases + 1),
-            ),
-            None if self.strict => ("`0 0` after the last case".into(), None),
+            Some(total) => format!("{} cases, as the first line promises", Count(total)),
+            None if self.strict => "`0 0` after the last case".into(),
             None => {
                 let (kind, line) = (NoteKind::MissingTerminator, self.line(text, at));
                 self.notes.push(Note { kind, count: 1, case: self.cases, line });
@@ -118,7 +115,7 @@ impl Sequencer {
             }
         };
         let found = format!("the end of the input after case {}", Count(self.cases));
-        Err(self.error(text, Fault { at, expected, found }, case))
+        Err(self.error(text, Fault { at, expected, found }, self.total.map(|_| self.cases + 1)))
     }
 
     fn line(&self, text: &[u8], at: usize) -> u64 {

@@ -1,9 +1,9 @@
 //! `glyphmill show`
 
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::args::{SolverFlags, display_name, open};
 use super::console;
@@ -12,6 +12,7 @@ use crate::Solver;
 use crate::draw::terminal::Terminal;
 use crate::draw::{IMAGE_ROOM, png, svg};
 use crate::judge::scan::{cases_in, find_in};
+use crate::problem::Task;
 use crate::text::{Count, plural};
 
 #[derive(clap::Args)]
@@ -31,33 +32,23 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<u8> {
-    let is_png = match args
-        .output
-        .as_ref()
-        .map(|path| path.extension().unwrap_or_default().to_ascii_lowercase())
-    {
-        Some(extension) if extension != "png" && extension != "svg" => {
-            bail!("the picture's name must end in .png or .svg")
-        }
-        extension => extension.is_some_and(|extension| extension == "png"),
+    let (path, wanted) = (args.output.as_deref(), args.case.get() - 1);
+    let has = |extension| {
+        path.and_then(Path::extension).is_some_and(|it| it.eq_ignore_ascii_case(extension))
     };
-    let output =
-        args.output.as_deref().map(|path| Output::create(Some(path), &[&args.file])).transpose()?;
-    let (solver, wanted) = (Solver::new(args.solver.options())?, args.case.get() - 1);
-    let (found, summary) = find_in(&solver, open(&args.file)?, |piece| {
-        piece
-            .cases
-            .contains(&wanted)
-            .then(|| cases_in(&solver, &piece))?
-            .find(|(number, _)| *number == wanted)
+    ensure!(
+        path.is_none() || has("png") || has("svg"),
+        "the picture's name must end in .png or .svg"
+    );
+    let output = path.map(|path| Output::create(Some(path), &[&args.file])).transpose()?;
+    let solver = Solver::new(args.solver.options())?;
+    let (found, summary) = find_in(&solver, open(&args.file)?, Task::Read, |chunk| {
+        let mut cases = chunk.cases.contains(&wanted).then(|| cases_in(&solver, &chunk))?;
+        cases.find(|(number, _)| *number == wanted)
     })?;
     let Some((_, case)) = found else {
-        bail!(
-            "there is no case {}: {} has {}",
-            Count(wanted + 1),
-            display_name(&args.file),
-            plural(summary.cases, "case")
-        );
+        let (name, cases) = (display_name(&args.file), plural(summary.cases, "case"));
+        bail!("there is no case {}: {name} has {cases}", Count(wanted + 1));
     };
 
     let terminal = Terminal::stdout();
@@ -65,7 +56,7 @@ pub(super) fn run(args: Args) -> Result<u8> {
         case.picture(&solver, if output.is_some() { IMAGE_ROOM } else { terminal.room() });
     picture.title = format!("Case {}: {}", Count(wanted + 1), picture.title);
     match output {
-        Some(output) if is_png => output.finish_with(&png::render(&picture)?)?,
+        Some(output) if has("png") => output.finish_with(&png::render(&picture)?)?,
         Some(output) => output.finish_with(svg::render(&picture).as_bytes())?,
         None => console::say(terminal.render(&picture))?,
     }

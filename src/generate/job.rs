@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::glyphs::{HoleCounter, ImageBuilder};
 use super::recipe::Recipe;
 use super::words::{Audit, Puzzle};
-use super::{Answers, Generator, Random, reserve};
+use super::{Answers, Generator, Random};
+use crate::os::reserve;
 use crate::{Error, Problem, batch};
 
 /// In one case of this many, the reference counts the holes of drawings again.

@@ -23,7 +23,7 @@ use recipe::{Dimensions, Recipe, require_within};
 
 use crate::parallel::{Executor, Pool};
 use crate::text::MAX_SIDE;
-use crate::{Error, Input, Options, Problem, Solver, os};
+use crate::{Error, Input, Options, Problem, Solver};
 
 const BYTES_PER_JOB: u64 = 2 << 20;
 /// Larger cases are made one at a time, to bound memory.
@@ -202,15 +202,6 @@ impl Generator {
 
     fn recipe(&self, case: u64) -> &Recipe {
         &self.recipes[(case % self.period()) as usize]
-    }
-}
-
-/// Makes room for `length` bytes in all, in huge pages if they are many. If that fails, growing the
-/// buffer later reports it.
-#[inline]
-fn reserve(buffer: &mut Vec<u8>, length: usize) {
-    if length > buffer.capacity() {
-        let _ = os::make_room(buffer, length);
     }
 }
 

@@ -30,18 +30,6 @@ pub(crate) fn read<'a: 'b, 'b, S: Simd>(
     cursor.read_rows(context, header, cells, spare, read_if_tidy).map(Some)
 }
 
-/// Reads one case into memory of its own, or `None` for the terminator.
-#[cfg(feature = "cli")]
-pub(crate) fn read_owned(
-    executor: &crate::parallel::Executor,
-    cursor: &mut Cursor<'_>,
-) -> Parsed<Option<Bitmap>> {
-    let (simd, mut spare, mut bitmap) =
-        (fearless_simd::Fallback::new(), Vec::new(), Bitmap::default());
-    let decode = |digits: Rows<'_>, cells| super::hex::decode(simd, digits, cells, &mut bitmap);
-    Ok(read(Context { simd, executor }, cursor, &mut spare, decode)?.map(|_| bitmap))
-}
-
 #[cold]
 fn read_terminator(cursor: &mut Cursor<'_>) -> Parsed<bool> {
     let mut ahead = cursor.clone();

@@ -11,7 +11,7 @@ mod events;
 mod fill;
 pub(crate) mod format;
 pub(crate) mod glyph;
-mod hex;
+pub(crate) mod hex;
 pub(crate) mod labeler;
 pub mod reference;
 pub(crate) mod rules;

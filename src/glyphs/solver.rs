@@ -77,17 +77,19 @@ impl CaseSolver for GlyphSolver {
             cursor,
             &mut self.spare,
             #[inline(always)]
-            |digits, cells| self.finder.find(context, Image::Hex(digits, cells), need),
+            |digits, cells| match task {
+                Task::Read => digits.is_tidy(context, cells),
+                _ => self.finder.find(context, Image::Hex(digits, cells), need),
+            },
         );
         let Some(digits) = digits? else { return Ok(false) };
-        let Shapes { tally, glyphs, .. } = &self.finder.shapes;
+        let ShapeFinder { labeler, shapes: Shapes { tally, glyphs, .. }, .. } = &mut self.finder;
         match task {
             Task::Solve(Format::Text, _) => tally.write_answer(&mut result.output),
             Task::Solve(Format::Jsonl, _) => format::write_json(&mut result.output, tally, glyphs),
-            Task::Validate => {
-                rules::check(context.simd, &mut self.finder.labeler, &mut self.negative)
-                    .map_err(|breach| place(cursor, digits, breach))?
-            }
+            Task::Validate => rules::check(context.simd, labeler, &mut self.negative)
+                .map_err(|breach| place(cursor, digits, breach))?,
+            Task::Read => *tally = Tally::default(),
         }
         if tally.unknown() > 0 {
             result.note(tally.unknown(), case);
@@ -98,11 +100,8 @@ impl CaseSolver for GlyphSolver {
 }
 
 #[cold]
-fn place(
-    cursor: &Cursor<'_>,
-    digits: Rows<'_>,
-    Breach { pixel: (row, col), expected, found }: Breach,
-) -> Stop {
+fn place(cursor: &Cursor<'_>, digits: Rows<'_>, breach: Breach) -> Stop {
+    let Breach { pixel: (row, col), rule: [expected, found] } = breach;
     // Strict rows are tidy, so they lie just behind the cursor.
     let at = cursor.at - digits.bytes().len() + row * digits.stride + col / 4;
     cursor.fault(at, expected, format_args!("{found} at pixel row {}, column {}", row + 1, col + 1))
@@ -110,11 +109,12 @@ fn place(
 
 impl GlyphSolver {
     pub fn find(&mut self, executor: &Executor, bitmap: &Bitmap) -> Vec<Glyph> {
-        if bitmap.height() > 0 {
-            let image = Image::Packed(bitmap);
-            dispatch!(executor.level, simd => self.finder.find(Context { simd, executor }, image, Need::Bounds));
-            return std::mem::take(&mut self.finder.shapes.glyphs);
+        if bitmap.height() == 0 {
+            return Vec::new();
         }
-        Vec::new()
+        dispatch!(executor.level, simd => {
+            self.finder.find(Context { simd, executor }, Image::Packed(bitmap), Need::Bounds)
+        });
+        std::mem::take(&mut self.finder.shapes.glyphs)
     }
 }

@@ -61,7 +61,6 @@ impl<'a> Input<'a> {
 
     /// The file, if it is regular and has at most `most` bytes of plain text once it is unpacked.
     /// Nothing else is even opened, which could use up a FIFO.
-    #[cfg(feature = "cli")]
     pub(crate) fn open_if_small(path: &Path, most: u64) -> Option<Self> {
         path.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() <= most)?;
         let mut input = Self::open(path).ok()?;
@@ -122,7 +121,6 @@ impl<'a> Input<'a> {
         Ok(Source { kind, position: 0 })
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn map(&self) -> Option<&Mmap> {
         if let (Some(_), Body::Mapped(map, _)) = (self.size(), &self.body) {
             Some(map)
@@ -132,7 +130,6 @@ impl<'a> Input<'a> {
     }
 
     /// The input as a plain stream, unpacked and transcoded if it `decodes`.
-    #[cfg(feature = "cli")]
     pub(crate) fn text(&mut self, decodes: bool) -> io::Result<Reader<'_>> {
         let is_plain = self.size().is_some();
         let (reader, _) = self.body.reader();

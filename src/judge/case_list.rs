@@ -12,8 +12,9 @@ use anyhow::{Context, Result};
 
 use super::digest::Digest;
 use super::problems::{plain_case, read_case};
-use super::scan;
+use super::scan::scan;
 use super::test_case::Case;
+use crate::problem::Task;
 use crate::text::{Cursor, is_gap, is_line_end};
 use crate::{Error, Input, Problem, Solver};
 
@@ -69,7 +70,7 @@ impl<'a> CaseList<'a> {
     pub fn read(solver: &'a Solver, input: Input<'_>) -> Result<Self> {
         let file = Arc::new(tempfile::tempfile().context("cannot make a scratch file")?);
         let (mut parts, mut end) = (Vec::new(), 0);
-        let summary = scan::read(solver, input, |chunk| {
+        let summary = scan(solver, input, Task::Read, &mut |chunk| {
             let cases = chunk.cases.end - chunk.cases.start;
             if cases > 0 {
                 let blank = if chunk.problem.framing().is_counted { &b"\n"[..] } else { b"" };

@@ -7,7 +7,7 @@ use super::compare::{
     ABSENT, Comparison, LONGEST_LINE, Lines, Mismatch, Spacing, count_answers, read_lines,
 };
 use super::digest::Digest;
-use super::scan::{cases_in, find_in, scan};
+use super::scan::{SOLVE, cases_in, find_in, scan};
 use super::test_case::{quote, quote_or_end};
 use super::{Failure, Verdict};
 use crate::batch::SolvedChunk;
@@ -68,7 +68,7 @@ pub(crate) fn check<'a>(
     let unreadable = |cause| Error::Read { name: output.name.clone(), cause };
     let Some(answer) = answer else {
         let mut wrong = None;
-        let summary = scan(solver, input()?, |chunk| {
+        let summary = scan(solver, input()?, SOLVE, &mut |chunk| {
             let mismatch = comparison.feed_solution(chunk.output).map_err(unreadable)?;
             let Some(mismatch) = mismatch else { return Ok(ControlFlow::Continue(())) };
             let index = chunk.answers.start + mismatch.answers_before;
@@ -107,7 +107,7 @@ fn finish(comparison: &mut Comparison<impl Read>) -> io::Result<Option<Failure>>
 /// The digests of the right output, with and without lines for absent words.
 fn solution_digests(solver: &Solver, input: Input<'_>) -> Result<[String; 2], Error> {
     let [mut with, mut without] = <[Digest; 2]>::default();
-    scan(solver, input, |chunk| {
+    scan(solver, input, SOLVE, &mut |chunk| {
         with.extend(chunk.output);
         let lines = chunk.output.split_inclusive(|&byte| byte == b'\n');
         lines.filter(|&line| line != ABSENT).for_each(|line| without.extend(line));
@@ -146,7 +146,7 @@ fn explain_from(
     let look = |chunk: SolvedChunk<'_>| {
         chunk.answers.contains(&index).then(|| explain(solver, &chunk, index, mismatch))
     };
-    find_in(solver, input, look).ok()?.0?
+    find_in(solver, input, SOLVE, look).ok()?.0?
 }
 
 /// Explains a mismatch in answer `index` of the file, which lies in `chunk`.

@@ -1,6 +1,5 @@
 //! Runs a program on a test and reaches its verdict.
 
-use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::Result;
@@ -47,7 +46,7 @@ impl<'a> Referee<'a> {
             && let Err(Error::Input(breach)) = self.solver.validate(Input::open(input)?)
         {
             if answer.is_none() {
-                scan::read(self.solver, Input::open(input)?, |_| Ok(ControlFlow::Continue(())))?;
+                scan::count(self.solver, Input::open(input)?)?;
             }
             run.notes = vec![format!("the input breaks the judge rules: {breach}")];
         }

@@ -9,39 +9,42 @@ const HUGE_PAGE: usize = 2 << 20;
 /// Left for the allocator's own header, so that a block takes up whole huge pages.
 const HEADER: usize = 64;
 
-/// Makes room for `length` bytes in all, and for a quarter more if the buffer is large. Fresh
-/// memory costs more than filling it, except in huge pages.
-pub(crate) fn make_room(buffer: &mut Vec<u8>, length: usize) -> Result<(), TryReserveError> {
-    if length <= buffer.capacity() || length < HUGE_PAGE / 2 {
+/// Makes room for `length` items in all. A large buffer gets a quarter more, in huge pages: small
+/// pages cost more to get than to fill, and make random access slower.
+pub(crate) fn make_room<T>(buffer: &mut Vec<T>, length: usize) -> Result<(), TryReserveError> {
+    let bytes = length.saturating_mul(size_of::<T>());
+    if length <= buffer.capacity() || bytes < HUGE_PAGE / 2 {
         return buffer.try_reserve(length.saturating_sub(buffer.len()));
     }
-    if buffer.capacity() >= HUGE_PAGE - HEADER {
-        return reserve_huge(buffer, length);
+    let pages = bytes.saturating_add(bytes / 4).div_ceil(HUGE_PAGE);
+    let capacity = |pages: usize| (pages.saturating_mul(HUGE_PAGE) - HEADER) / size_of::<T>();
+    if buffer.capacity() >= capacity(1) {
+        return buffer
+            .try_reserve_exact(capacity(pages) - buffer.len())
+            .map(|()| advise_huge(buffer));
     }
     // Growing in place would keep the small pages, and fill out their huge page with more.
     let mut large = Vec::new();
-    reserve_huge(&mut large, length)?;
-    large.extend_from_slice(buffer);
+    large.try_reserve_exact(capacity(pages))?;
+    advise_huge(&mut large);
+    large.append(buffer);
     *buffer = large;
     Ok(())
 }
 
-fn reserve_huge(buffer: &mut Vec<u8>, length: usize) -> Result<(), TryReserveError> {
-    let pages = length.saturating_add(length / 4).div_ceil(HUGE_PAGE);
-    buffer.try_reserve_exact(pages.saturating_mul(HUGE_PAGE) - HEADER - buffer.len())?;
-    advise_huge(buffer);
-    Ok(())
+/// [`make_room`] as a hint. If it fails, filling the buffer reports that.
+#[inline(always)]
+pub(crate) fn reserve<T>(buffer: &mut Vec<T>, length: usize) {
+    if length > buffer.capacity() {
+        let _ = make_room(buffer, length);
+    }
 }
 
-/// `Vec::with_capacity`, in huge pages if it is large. They also make random access faster.
-pub(crate) fn huge_vec<T>(capacity: usize) -> Vec<T> {
-    let bytes = capacity * size_of::<T>();
-    if bytes < HUGE_PAGE / 2 {
-        return Vec::with_capacity(capacity);
-    }
-    let rounded = (bytes + HEADER).next_multiple_of(HUGE_PAGE) - HEADER;
-    let mut items = Vec::with_capacity(rounded / size_of::<T>());
-    advise_huge(&mut items);
+/// `length` items that `make` gives, in huge pages if they are many.
+pub(crate) fn huge_vec<T>(length: usize, make: impl FnMut() -> T) -> Vec<T> {
+    let mut items = Vec::new();
+    reserve(&mut items, length);
+    items.resize_with(length, make);
     items
 }
 

@@ -3,5 +3,5 @@
 mod memory;
 mod pipes;
 
-pub(crate) use memory::{huge_vec, make_room, release};
+pub(crate) use memory::{huge_vec, make_room, release, reserve};
 pub(crate) use pipes::{Blocking, is_idle, widen_pipe};

@@ -71,7 +71,6 @@ impl fmt::Display for Count {
 }
 
 /// Such as `1 case` or `2,000 cases`.
-#[cfg(feature = "cli")]
 pub(crate) fn plural(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", Count(count), if count == 1 { "" } else { "s" })
 }

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::grid::Start;
+use super::grid::{Start, WordList};
 use super::{JUDGE_SIDE, JUDGE_WORDS, MAX_WORDS, Match};
-use crate::os::huge_vec;
+use crate::os::reserve;
 use crate::parallel::Context;
 use crate::problem::Absent;
 use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_number, push_pair};
@@ -44,28 +44,26 @@ pub(crate) fn read<'a: 'b, 'b, S: Simd>(
     let count = cursor.number("the number of words", counts)?;
     cursor.end_line("the end of the line after the number of words")?;
     words.clear();
-    if count > words.capacity() {
-        // The count alone never decides an allocation: a word takes two bytes of text.
-        *words = huge_vec(count.min((cursor.text.len() - cursor.at) / 2));
-    }
+    // The count alone never decides an allocation: a word takes two bytes of text.
+    reserve(words, count.min((cursor.text.len() - cursor.at) / 2));
     cursor.words(context.simd, *cells, count, words)?;
     cursor.limit_size(header.at, (cursor.at - header.at) as u64)?;
     Ok(grid)
 }
 
-/// Reads one case into memory of its own.
-#[cfg(feature = "cli")]
-pub(crate) fn read_owned(
-    executor: &crate::parallel::Executor,
-    cursor: &mut Cursor<'_>,
-) -> Parsed<super::Case> {
-    let (mut spare, mut words, mut cells) = (Vec::new(), Vec::new(), Vec::new());
-    let context = Context { simd: fearless_simd::Fallback::new(), executor };
-    let grid =
-        read(context, cursor, &mut spare, &mut words, |grid, cells| grid.is_tidy(context, cells))?;
-    grid.bytes().chunks(grid.stride).for_each(|row| cells.extend_from_slice(&row[..grid.cols]));
-    let words = words.into_iter().map(|word| cursor.text[word].to_vec()).collect();
-    Ok(super::Case { cols: grid.cols, cells, words })
+/// Writes all of a case that comes before its words, and returns where its first row is.
+#[inline]
+pub(crate) fn write_grid(out: &mut Vec<u8>, cells: &[u8], cols: usize, words: usize) -> usize {
+    out.push(b'\n');
+    push_pair(out, cells.len() / cols, cols);
+    let first_row = out.len();
+    for row in cells.chunks(cols) {
+        out.extend_from_slice(row);
+        out.push(b'\n');
+    }
+    push_number(out, words as u64);
+    out.push(b'\n');
+    first_row
 }
 
 /// Writes a case's lines, with the blank line before them.
@@ -83,16 +81,13 @@ pub(super) fn write_text(out: &mut Vec<u8>, grid: Rows<'_>, starts: &[Start], ab
 }
 
 /// Writes a case's JSON object, from just after its number.
-pub(crate) fn write_json<'a>(
-    out: &mut Vec<u8>,
-    words: impl Iterator<Item = (&'a [u8], Option<Match>)>,
-) {
+pub(super) fn write_json(out: &mut Vec<u8>, grid: Rows<'_>, words: WordList<'_>, starts: &[Start]) {
     out.extend_from_slice(b",\"words\":[");
-    for (index, (word, found)) in words.enumerate() {
+    for (index, (word, start)) in words.iter().zip(starts).enumerate() {
         out.extend_from_slice(if index == 0 { b"{\"word\":" } else { b",{\"word\":" });
         serde_json::to_writer(&mut *out, &String::from_utf8_lossy(word))
             .expect("a Vec takes any text");
-        match found {
+        match start.to_match(grid, word) {
             Some(Match { start, end, direction }) => {
                 push_cell(out, b",\"start\":[", start);
                 push_cell(out, b"],\"end\":[", end);

@@ -1,13 +1,11 @@
 //! UVa 10010: find words along the eight directions of a letter grid.
 
-mod case;
 pub(crate) mod format;
 mod grid;
 pub mod reference;
 mod search;
 mod solver;
 
-pub(crate) use case::Case;
 pub use grid::{Direction, Match};
 pub(crate) use solver::WordSolver;
 

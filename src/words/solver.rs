@@ -41,32 +41,24 @@ impl CaseSolver for WordSolver {
             |grid, _| self.search.load(context, grid, cells),
         )?;
         let words = WordList { text: cursor.text, spans: &self.words };
-        let starts = self.search.run(context, grid, words);
+        let starts = if task == Task::Read { &[] } else { self.search.run(context, grid, words) };
 
         if let Some(first) = starts.iter().position(|&start| start == Start::ABSENT) {
             let at = self.words[first].start;
             if task == Task::Validate {
-                return Err(
-                    Cursor { at, ..cursor.clone() }.unexpected("a word that occurs in the grid")
-                );
+                cursor.at = at;
+                return Err(cursor.unexpected("a word that occurs in the grid"));
             }
             let absent = starts.iter().filter(|&&start| start == Start::ABSENT).count();
             result.note(absent as u64, at);
         }
+        let out = &mut result.output;
         match task {
-            Task::Solve(Format::Text, absent) => {
-                format::write_text(&mut result.output, grid, starts, absent)
-            }
-            Task::Solve(Format::Jsonl, _) => {
-                let matches = words
-                    .iter()
-                    .zip(starts)
-                    .map(|(word, start)| (word, start.to_match(grid, word)));
-                format::write_json(&mut result.output, matches);
-            }
-            Task::Validate => {}
+            Task::Solve(Format::Text, absent) => format::write_text(out, grid, starts, absent),
+            Task::Solve(Format::Jsonl, _) => format::write_json(out, grid, words, starts),
+            Task::Validate | Task::Read => {}
         }
-        result.answers += starts.len() as u64;
+        result.answers += self.words.len() as u64;
         Ok(true)
     }
 }
@@ -80,27 +72,20 @@ impl WordSolver {
     ) -> Result<Vec<Option<Match>>, Error> {
         let cols = rows.first().map_or(0, |row| row.as_ref().len());
         if !(1..=MAX_SIDE).contains(&cols) || rows.len() > MAX_SIDE || words.len() > MAX_WORDS {
-            return Err(Error::Request(format!(
-                "a grid's sides are from 1 to {MAX_SIDE}, with at most {MAX_WORDS} words"
-            )));
+            let limits = format!("from 1 to {MAX_SIDE}, with at most {MAX_WORDS} words");
+            return Err(Error::Request(format!("a grid's sides are {limits}")));
         }
         self.spare.clear();
         for (number, row) in (1..).zip(rows) {
-            let row = require_cells("row", number, row.as_ref())?;
-            if row.len() != cols {
-                return Err(Error::Request(format!(
-                    "row {number} has {} cells, but row 1 has {cols}",
-                    row.len()
-                )));
+            let length = push_line(&mut self.spare, "row", number, row.as_ref())?.len();
+            if length != cols {
+                let fault = format!("row {number} has {length} cells, but row 1 has {cols}");
+                return Err(Error::Request(fault));
             }
-            self.spare.extend_from_slice(row);
-            self.spare.push(b'\n');
         }
         self.words.clear();
         for (number, word) in (1..).zip(words) {
-            let start = self.spare.len();
-            self.spare.extend_from_slice(require_cells("word", number, word.as_ref())?);
-            self.words.push(start..self.spare.len());
+            self.words.push(push_line(&mut self.spare, "word", number, word.as_ref())?);
         }
         let grid = Rows { text: &self.spare, rows: rows.len(), cols, stride: cols + 1 };
         let words = WordList { text: &self.spare, spans: &self.words };
@@ -112,12 +97,16 @@ impl WordSolver {
     }
 }
 
-fn require_cells<'a>(what: &str, number: usize, text: &'a [u8]) -> Result<&'a [u8], Error> {
-    if !text.is_empty() && Cells::PRINTABLE.holds_all(text) {
-        return Ok(text);
+/// Adds a row or a word to `text`, and returns where it is.
+fn push_line(text: &mut Vec<u8>, what: &str, nth: u32, line: &[u8]) -> Result<Range<usize>, Error> {
+    if line.is_empty() || !Cells::PRINTABLE.holds_all(line) {
+        let shown = visible(&line[..line.len().min(80)]);
+        let fault =
+            format!("{what} {nth} must be printable ASCII without spaces, but is `{shown}`");
+        return Err(Error::Request(fault));
     }
-    let shown = visible(&text[..text.len().min(80)]);
-    Err(Error::Request(format!(
-        "{what} {number} must be printable ASCII without spaces, but is `{shown}`"
-    )))
+    let span = text.len()..text.len() + line.len();
+    text.extend_from_slice(line);
+    text.push(b'\n');
+    Ok(span)
 }

@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::generate::{Random, reserve};
-use crate::words::{Case, Direction, reference};
+use crate::generate::Random;
+use crate::os::reserve;
+use crate::words::{Direction, format, reference};
 
 /// A row and a column, counted from 0.
 pub(super) type Cell = (usize, usize);
@@ -115,7 +116,7 @@ impl Puzzle {
 
     /// Writes the case as a judge would, with the blank line before it.
     pub fn write(&mut self, random: &mut Random, text: &mut Vec<u8>) {
-        self.grid_at = Case::write_grid(text, &self.cells, self.size.1, self.paths.len());
+        self.grid_at = format::write_grid(text, &self.cells, self.size.1, self.paths.len());
         self.words_at = text.len();
         for &path in &self.paths {
             let mut flips = match self.spelling {

@@ -14,7 +14,8 @@ use crate::judge::digest::Digest;
 use crate::judge::interrupt;
 use crate::judge::problems::read_case;
 use crate::judge::process::Runner;
-use crate::judge::scan::read;
+use crate::judge::scan::{count, scan};
+use crate::problem::Task;
 use crate::text::Cursor;
 use crate::{Error, Input, Problem, Solver};
 
@@ -82,7 +83,7 @@ impl<'a> Samples<'a> {
         let (problem, all_cases) = match source {
             Source::Generated { problem, cases, .. } => (*problem, *cases),
             Source::File { input, .. } => {
-                let file = read(solver, Input::open(input)?, |_| Ok(ControlFlow::Continue(())))?;
+                let file = count(solver, Input::open(input)?)?;
                 (file.problem, file.cases)
             }
         };
@@ -171,6 +172,6 @@ fn write_start(solver: &Solver, input: &Path, cases: u64, file: File) -> Result<
         out.write_all(&chunk.input[..cursor.at])?;
         out.write_all(framing.closing().as_bytes()).map(ControlFlow::Break)
     };
-    read(solver, Input::open(input)?, |chunk| copy(chunk).map_err(Error::Write))?;
+    scan(solver, Input::open(input)?, Task::Read, &mut |chunk| copy(chunk).map_err(Error::Write))?;
     Ok(out.flush()?)
 }

@@ -5,22 +5,21 @@ mod words;
 
 use std::sync::Arc;
 
+use fearless_simd::Fallback;
+
 use super::test_case::{Case, Edit, TestCase};
 use crate::generate::Overrides;
+use crate::parallel::Context;
 use crate::text::Cursor;
 use crate::{Problem, Solver};
 
 /// `None` at the terminator, or at a fault.
-pub(super) fn read_case(
-    solver: &Solver,
-    problem: Problem,
-    cursor: &mut Cursor<'_>,
-) -> Option<Case> {
-    let executor = &solver.executor;
-    Some(match problem {
-        Problem::Words => Arc::new(crate::words::format::read_owned(executor, cursor).ok()?),
-        Problem::Glyphs => Arc::new(crate::glyphs::format::read_owned(executor, cursor).ok()??),
-    })
+pub(super) fn read_case(solver: &Solver, problem: Problem, text: &mut Cursor<'_>) -> Option<Case> {
+    let context = Context { simd: Fallback::new(), executor: &solver.executor };
+    match problem {
+        Problem::Words => words::read(context, text).map(shared),
+        Problem::Glyphs => glyphs::read(context, text).map(shared),
+    }
 }
 
 /// The plainest legal case of this many rows and columns of text.

@@ -35,8 +35,7 @@ impl Search {
         grid: Rows<'_>,
         words: WordList<'_>,
     ) {
-        let mut best = huge_vec(words.spans.len());
-        best.extend(words.spans.iter().map(|_| AtomicU64::new(Start::ABSENT.0)));
+        let best = huge_vec(words.spans.len(), || AtomicU64::new(Start::ABSENT.0));
         let (bitboards, frequencies) = (&self.tile_bitboards, &OnceLock::new());
         let whole = Stage {
             executor,

@@ -5,12 +5,22 @@ mod picture;
 
 use std::collections::BTreeMap;
 
+use fearless_simd::{Fallback, dispatch};
+
 use crate::Solver;
 use crate::draw::{Picture, Room};
 use crate::glyphs::glyph::Tally;
-use crate::glyphs::{Bitmap, format, reference};
+use crate::glyphs::labeler::{Labeler, Need};
+use crate::glyphs::{Bitmap, format, hex, reference, rules};
 use crate::judge::test_case::{Case, Edit, TestCase, quote, quote_or_end};
-use crate::text::Count;
+use crate::parallel::Context;
+use crate::text::{Count, Cursor, Rows};
+
+pub(super) fn read(context: Context<'_, Fallback>, cursor: &mut Cursor<'_>) -> Option<Bitmap> {
+    let mut bitmap = Bitmap::default();
+    let decode = |digits: Rows<'_>, cells| hex::decode(context.simd, digits, cells, &mut bitmap);
+    format::read(context, cursor, &mut Vec::new(), decode).ok()?.map(|_| bitmap)
+}
 
 impl TestCase for Bitmap {
     fn write(&self, out: &mut Vec<u8>) {
@@ -48,7 +58,12 @@ impl TestCase for Bitmap {
     }
 
     fn keeps_rules(&self, solver: &Solver) -> bool {
-        crate::glyphs::rules::hold(solver.executor.level, self)
+        let mut labeler = Labeler::default();
+        labeler.bitmap.copy_rows(self, 0..self.height());
+        dispatch!(solver.executor.level, simd => {
+            labeler.label(simd, Need::Holes);
+            rules::check(simd, &mut labeler, &mut Labeler::default()).is_ok()
+        })
     }
 
     /// Black runs count most, then black pixels, and then how late they come.

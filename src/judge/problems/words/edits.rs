@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::WordCase;
 use crate::Solver;
 use crate::judge::problems::{Edits, shared, stretches_per_level};
-use crate::judge::test_case::{self, Edit, needs_count, stretches};
-use crate::words::{Case, Direction, Match};
+use crate::judge::test_case::{Case, Edit, needs_count, stretches};
+use crate::words::{Direction, Match};
 
 type Cell = (usize, usize);
 
@@ -16,16 +17,16 @@ const FEW_CELLS: usize = 64;
 
 /// A case, and where its words lie.
 struct Solved<'a> {
-    case: &'a Case,
+    case: &'a WordCase,
     solver: &'a Solver,
     matches: Vec<Option<Match>>,
 }
 
-pub(in crate::judge::problems) fn plain(rows: usize, cols: usize) -> Case {
-    Case { cols, cells: vec![b'a'; rows * cols], words: vec![b"a".to_vec()] }
+pub(in crate::judge::problems) fn plain(rows: usize, cols: usize) -> WordCase {
+    WordCase { cols, cells: vec![b'a'; rows * cols], words: vec![b"a".to_vec()] }
 }
 
-pub(super) fn of<'a>(case: &'a Case, solver: &'a Solver) -> Vec<Edit<'a>> {
+pub(super) fn of<'a>(case: &'a WordCase, solver: &'a Solver) -> Vec<Edit<'a>> {
     let mut edits = Edits::new(Solved::new(case, solver));
     let most = stretches_per_level(case.cells.len());
     for words in stretches(case.words.len(), most).concat() {
@@ -38,7 +39,7 @@ pub(super) fn of<'a>(case: &'a Case, solver: &'a Solver) -> Vec<Edit<'a>> {
 }
 
 /// New grids that keep only one thing about a word: its letters, its length or its place.
-fn rebuild<'a>(case: &Case, edits: &mut Edits<'a, Solved<'a>>) {
+fn rebuild<'a>(case: &WordCase, edits: &mut Edits<'a, Solved<'a>>) {
     let (rows, cols) = (case.height(), case.cols);
     for word in 0..case.words.len().min(FEW_WORDS) {
         for direction in Direction::ALL {
@@ -65,7 +66,7 @@ fn rebuild<'a>(case: &Case, edits: &mut Edits<'a, Solved<'a>>) {
 }
 
 /// Removes rows, columns and letters, large stretches of each kind before small ones of any.
-fn cut<'a>(case: &Case, most: usize, edits: &mut Edits<'a, Solved<'a>>) {
+fn cut<'a>(case: &WordCase, most: usize, edits: &mut Edits<'a, Solved<'a>>) {
     let (rows, cols) = (stretches(case.height(), most), stretches(case.cols, most));
     let words = case.words.iter().take(FEW_WORDS).map(|word| stretches(word.len(), 2));
     let words = Vec::from_iter(words);
@@ -99,7 +100,7 @@ fn cut<'a>(case: &Case, most: usize, edits: &mut Edits<'a, Solved<'a>>) {
 }
 
 /// Moves letters toward a small `a`.
-fn repaint<'a>(case: &Case, most: usize, edits: &mut Edits<'a, Solved<'a>>) {
+fn repaint<'a>(case: &WordCase, most: usize, edits: &mut Edits<'a, Solved<'a>>) {
     edits.add(|it| Some(it.lowered()));
     // By whether a cell starts a word, goes on with one, or does neither; a dot keeps its letter.
     for letters in [b"aaa", b"baa", b"bba", b"abb", b"bca", b"..a", b"..b", b"..c", b".aa"] {
@@ -143,10 +144,10 @@ fn repaint<'a>(case: &Case, most: usize, edits: &mut Edits<'a, Solved<'a>>) {
     }
 }
 
-pub(super) fn neighbours(case: &Case, solver: &Solver) -> Vec<(String, Vec<test_case::Case>)> {
+pub(super) fn neighbours(case: &WordCase, solver: &Solver) -> Vec<(String, Vec<Case>)> {
     let solved = Solved::new(case, solver);
     let mut needs = Vec::new();
-    let mut one_fewer = |count: usize, need: String, without: &dyn Fn(Range<usize>) -> Case| {
+    let mut one_fewer = |count: usize, need: String, without: &dyn Fn(Range<usize>) -> WordCase| {
         if count > 1 {
             needs.push((need, [0..1, count - 1..count].map(without).map(shared).into()));
         }
@@ -170,9 +171,8 @@ pub(super) fn neighbours(case: &Case, solver: &Solver) -> Vec<(String, Vec<test_
 }
 
 impl<'a> Solved<'a> {
-    fn new(case: &'a Case, solver: &'a Solver) -> Self {
-        let matches = solver.find_words(&case.rows(), &case.words).unwrap_or_default();
-        Self { case, solver, matches }
+    fn new(case: &'a WordCase, solver: &'a Solver) -> Self {
+        Self { case, solver, matches: case.matches(solver) }
     }
 
     /// The cells that a word lies on, from 0.
@@ -188,13 +188,13 @@ impl<'a> Solved<'a> {
         row * self.case.cols + col
     }
 
-    fn changed(&self, change: impl FnOnce(&mut Case)) -> Case {
+    fn changed(&self, change: impl FnOnce(&mut WordCase)) -> WordCase {
         let mut case = self.case.clone();
         change(&mut case);
         case
     }
 
-    fn lowered(&self) -> Case {
+    fn lowered(&self) -> WordCase {
         self.changed(|case| {
             case.cells.make_ascii_lowercase();
             case.words.iter_mut().for_each(|word| word.make_ascii_lowercase());
@@ -202,7 +202,7 @@ impl<'a> Solved<'a> {
     }
 
     /// The smallest grid in which the word runs in `direction`, unless that is larger than this one.
-    fn alone(&self, word: usize, direction: Direction) -> Option<Case> {
+    fn alone(&self, word: usize, direction: Direction) -> Option<WordCase> {
         let (letters, (down, right)) = (&self.case.words[word], direction.step());
         let side = |step| if step == 0 { 1 } else { letters.len() };
         let start = |step| if step < 0 { letters.len() - 1 } else { 0 };
@@ -217,14 +217,18 @@ impl<'a> Solved<'a> {
     }
 
     /// A grid of this size whose every cell is the one that `source` names.
-    fn moved(&self, (rows, cols): (usize, usize), source: impl Fn(Cell) -> Cell) -> Case {
+    fn moved(&self, (rows, cols): (usize, usize), source: impl Fn(Cell) -> Cell) -> WordCase {
         let cell = |at: usize| self.case.cells[self.index(source((at / cols, at % cols)))];
-        Case { cols, cells: (0..rows * cols).map(cell).collect(), words: self.case.words.clone() }
+        WordCase {
+            cols,
+            cells: (0..rows * cols).map(cell).collect(),
+            words: self.case.words.clone(),
+        }
     }
 
     /// A word that no longer occurs keeps the letters that it had in the other cells. If those are
     /// not in line, the first cell takes its place.
-    fn without(&self, rows: &Range<usize>, cols: &Range<usize>) -> Case {
+    fn without(&self, rows: &Range<usize>, cols: &Range<usize>) -> WordCase {
         let skip =
             |at: usize, gone: &Range<usize>| if at < gone.start { at } else { at + gone.len() };
         let size = (self.case.height() - rows.len(), self.case.cols - cols.len());
@@ -236,7 +240,7 @@ impl<'a> Solved<'a> {
             Some(Vec::from_iter(kept.map(|(_, &letter)| letter))).filter(|kept| !kept.is_empty())
         };
         for is_last_try in [false, true] {
-            let found = self.solver.find_words(&case.rows(), &case.words).unwrap_or_default();
+            let found = case.matches(self.solver);
             for word in (0..found.len())
                 .filter(|&word| found[word].is_none() && self.matches[word].is_some())
             {
@@ -247,7 +251,7 @@ impl<'a> Solved<'a> {
     }
 
     /// Gives each cell the letter that `letter` makes of its index and its old one.
-    fn painted(&self, letter: impl Fn(usize, u8) -> u8) -> Case {
+    fn painted(&self, letter: impl Fn(usize, u8) -> u8) -> WordCase {
         self.changed(|case| {
             case.cells.iter_mut().enumerate().for_each(|(at, cell)| *cell = letter(at, *cell));
             for (word, text) in case.words.iter_mut().enumerate() {

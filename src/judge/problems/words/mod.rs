@@ -2,19 +2,54 @@
 
 pub(super) mod edits;
 
+use fearless_simd::Fallback;
+
 use crate::Solver;
 use crate::draw::{Ink, Picture, Room};
-use crate::judge::test_case::{self, Edit, TestCase, quote, quote_or_end};
-use crate::text::{Count, plural};
-use crate::words::{Case, Direction, Match, reference};
+use crate::judge::test_case::{Case, Edit, TestCase, quote, quote_or_end};
+use crate::parallel::Context;
+use crate::text::{Count, Cursor, Rows, plural};
+use crate::words::{Direction, Match, format, reference};
 
-impl TestCase for Case {
+#[derive(Clone, PartialEq)]
+pub(super) struct WordCase {
+    cols: usize,
+    /// Row after row, with nothing between them.
+    cells: Vec<u8>,
+    words: Vec<Vec<u8>>,
+}
+
+pub(super) fn read(context: Context<'_, Fallback>, cursor: &mut Cursor<'_>) -> Option<WordCase> {
+    let (mut spare, mut words) = (Vec::new(), Vec::new());
+    let is_tidy = |grid: Rows<'_>, cells| grid.is_tidy(context, cells);
+    let grid = format::read(context, cursor, &mut spare, &mut words, is_tidy).ok()?;
+    let rows = Vec::from_iter(grid.bytes().chunks(grid.stride).map(|row| &row[..grid.cols]));
+    let words = words.into_iter().map(|word| cursor.text[word].to_vec()).collect();
+    Some(WordCase { cols: grid.cols, cells: rows.concat(), words })
+}
+
+impl WordCase {
+    fn height(&self) -> usize {
+        self.cells.len() / self.cols
+    }
+
+    fn rows(&self) -> Vec<&[u8]> {
+        self.cells.chunks(self.cols).collect()
+    }
+
+    fn matches(&self, solver: &Solver) -> Vec<Option<Match>> {
+        solver.find_words(&self.rows(), &self.words).unwrap_or_default()
+    }
+}
+
+impl TestCase for WordCase {
     fn write(&self, out: &mut Vec<u8>) {
-        self.write(out);
+        format::write_grid(out, &self.cells, self.cols, self.words.len());
+        out.extend(self.words.iter().flat_map(|word| word.iter().chain(b"\n")));
     }
 
     fn write_answer(&self, out: &mut Vec<u8>) {
-        self.write_answer(out);
+        reference::write_answer(&self.rows(), &self.words, out);
     }
 
     fn answers(&self) -> usize {
@@ -26,7 +61,7 @@ impl TestCase for Case {
         let way_from = |cell| {
             Direction::ALL.into_iter().find(|&way| reference::spells(&rows, cell, way, word))
         };
-        let right = parse_cell(expected)?;
+        let right @ (row, col) = parse_cell(expected)?;
         let going = match way_from(right) {
             Some(way) if word.len() > 1 => format!(" going {way}"),
             None if right == (0, 0) => " as the word does not occur".into(),
@@ -53,17 +88,12 @@ impl TestCase for Case {
             }
             None => quote_or_end(got),
         };
-        Some(format!(
-            ", word {} {}: expected {} {}{going}, got {got}",
-            Count(index as u64 + 1),
-            quote(word),
-            right.0,
-            right.1
-        ))
+        let (number, word) = (Count(index as u64 + 1), quote(word));
+        Some(format!(", word {number} {word}: expected {row} {col}{going}, got {got}"))
     }
 
     fn keeps_rules(&self, solver: &Solver) -> bool {
-        let matches = solver.find_words(&self.rows(), &self.words).unwrap_or_default();
+        let matches = self.matches(solver);
         !matches.is_empty()
             && matches.iter().all(Option::is_some)
             && self.cells.iter().all(u8::is_ascii_alphabetic)
@@ -85,20 +115,15 @@ impl TestCase for Case {
         edits::of(self, solver)
     }
 
-    fn neighbours(&self, solver: &Solver) -> Vec<(String, Vec<test_case::Case>)> {
+    fn neighbours(&self, solver: &Solver) -> Vec<(String, Vec<Case>)> {
         edits::neighbours(self, solver)
     }
 
     fn picture(&self, solver: &Solver, room: Room) -> Picture {
-        let title = format!(
-            "{} x {} grid, {}",
-            self.height(),
-            self.cols,
-            plural(self.words.len() as u64, "word")
-        );
+        let words = plural(self.words.len() as u64, "word");
+        let title = format!("{} x {} grid, {words}", self.height(), self.cols);
         let mut picture = Picture::letters(title, &self.cells, self.cols, room);
-        let found = solver.find_words(&self.rows(), &self.words).unwrap_or_default();
-        for (colour, (word, found)) in self.words.iter().zip(found).enumerate() {
+        for (colour, (word, found)) in self.words.iter().zip(self.matches(solver)).enumerate() {
             let Some(Match { start: (row, col), end, direction }) = found else {
                 picture.explain(colour, || format!("{} does not occur", quote(word)));
                 continue;

@@ -70,16 +70,25 @@ impl KeyTable {
             let room = words.len() * spacing / groups * 9 / 8;
             let mut grouped = Vec::from_iter((0..groups).map(|_| Vec::with_capacity(room)));
             for &id in words {
-                for_each_entry(stage.word(id), id, length, spacing, |entry| {
-                    grouped[slot_of(entry.hash(), slots) as usize / SLOTS_PER_GROUP].push(entry);
-                });
+                let word = stage.word(id);
+                for (offset, key) in word.windows(length).take(spacing).map(Key::of).enumerate() {
+                    let entry =
+                        Entry::new(key, id, *word.get(offset + length).unwrap_or(&0), offset);
+                    let group =
+                        &mut grouped[slot_of(entry.hash(), slots) as usize / SLOTS_PER_GROUP];
+                    group.push(entry);
+                    // Such a key does not tell which way its word runs, so both are tried.
+                    if key.is_palindrome() {
+                        group.push(Entry(entry.0 ^ 1));
+                    }
+                }
             }
             grouped
         });
         let all = || (0..groups).flat_map(|group| parts.iter().flat_map(move |part| &part[group]));
 
         // A counting sort finds each slot's end, which filling the slot then moves to its start.
-        let (mut filter, mut starts) = (filled(slots, 0), filled(slots + 1, 0));
+        let (mut filter, mut starts) = (huge_vec(slots, || 0), huge_vec(slots + 1, || 0));
         all().for_each(|entry| {
             let slot = slot_of(entry.hash(), slots) as usize;
             filter[slot] |= filter_bits(entry.hash());
@@ -90,7 +99,7 @@ impl KeyTable {
             total += *end;
             *end = total;
         }
-        let mut entries = filled(total as usize, Entry(0));
+        let mut entries = huge_vec(total as usize, || Entry(0));
         all().for_each(|&entry| {
             let start = &mut starts[slot_of(entry.hash(), slots) as usize];
             *start -= 1;
@@ -105,27 +114,4 @@ impl KeyTable {
         let slot = slot_of(key.hash(), self.filter.len()) as usize;
         &self.entries[self.starts[slot] as usize..self.starts[slot + 1] as usize]
     }
-}
-
-fn for_each_entry(
-    word: &[u8],
-    id: WordId,
-    length: usize,
-    spacing: usize,
-    mut add: impl FnMut(Entry),
-) {
-    for (offset, key) in word.windows(length).take(spacing).map(Key::of).enumerate() {
-        let entry = Entry::new(key, id, *word.get(offset + length).unwrap_or(&0), offset);
-        add(entry);
-        // Such a key does not tell which way its word runs, so both are tried.
-        if key.is_palindrome() {
-            add(Entry(entry.0 ^ 1));
-        }
-    }
-}
-
-fn filled<T: Clone>(length: usize, value: T) -> Vec<T> {
-    let mut items = huge_vec(length);
-    items.resize(length, value);
-    items
 }
