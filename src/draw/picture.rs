@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::text::Count;
+
 pub(super) type Rgb = [u8; 3];
 
 /// Distinct on white and on black.
@@ -57,6 +59,7 @@ pub(super) enum Mark {
     Label { at: (usize, usize), letter: char, colour: usize },
 }
 
+#[derive(Default)]
 pub(crate) struct Picture {
     pub title: String,
     /// Whether cells are letters, which they are only at full scale.
@@ -66,8 +69,8 @@ pub(crate) struct Picture {
     pub(super) cols: usize,
     pub(super) cells: Vec<Cell>,
     pub(super) marks: Vec<Mark>,
-    legend: Vec<(usize, String)>,
-    unlisted: usize,
+    legend: Vec<(Option<Ink>, String)>,
+    unlisted: u64,
 }
 
 impl Picture {
@@ -76,16 +79,7 @@ impl Picture {
         let title = if scale > 1 { format!("{title}, at 1:{scale}") } else { title };
         let (rows, cols) = (rows.div_ceil(scale), cols.div_ceil(scale));
         let cells = vec![Cell { ink: None, symbol: b'.' }; rows * cols];
-        Self {
-            title,
-            is_lettered: false,
-            scale,
-            cols,
-            cells,
-            marks: vec![],
-            legend: vec![],
-            unlisted: 0,
-        }
+        Self { title, scale, cols, cells, ..Self::default() }
     }
 
     /// Shows the letters if they fit, and otherwise only what is painted on them.
@@ -95,11 +89,7 @@ impl Picture {
             return Self::pixels(title, size, room);
         }
         let cells = letters.iter().map(|&symbol| Cell { ink: None, symbol }).collect();
-        Self {
-            is_lettered: true,
-            cells,
-            ..Self::pixels(title, size, Room { pixels: size, ..room })
-        }
+        Self { title, is_lettered: true, scale: 1, cols, cells, ..Self::default() }
     }
 
     /// Solid ink covers every cell it touches, so thin lines survive scaling. Pale ink must cover a
@@ -110,13 +100,10 @@ impl Picture {
             Ink::Pale(_) if row.is_multiple_of(self.scale) => cols.start.div_ceil(self.scale),
             Ink::Pale(_) => return,
         };
-        for cell in
-            &mut self.cells[row / self.scale * self.cols..][first..cols.end.div_ceil(self.scale)]
-        {
-            *cell = Cell {
-                ink: Some(ink),
-                symbol: if self.is_lettered { cell.symbol } else { symbol },
-            };
+        let cells = &mut self.cells[row / self.scale * self.cols..];
+        for cell in &mut cells[first..cols.end.div_ceil(self.scale)] {
+            cell.ink = Some(ink);
+            cell.symbol = if self.is_lettered { cell.symbol } else { symbol };
         }
     }
 
@@ -129,28 +116,22 @@ impl Picture {
     /// Letters something of this `size` in the case's cells, unless the label would bury it.
     pub fn label(&mut self, (row, col): (usize, usize), size: usize, letter: char, colour: usize) {
         if (self.scale == 1 || size / self.scale >= 24) && self.marks.len() < MOST_MARKS {
-            self.marks.push(Mark::Label {
-                at: (row / self.scale, col / self.scale),
-                letter,
-                colour,
-            });
+            let at = (row / self.scale, col / self.scale);
+            self.marks.push(Mark::Label { at, letter, colour });
         }
     }
 
     pub fn explain(&mut self, colour: usize, text: impl FnOnce() -> String) {
         if self.legend.len() < MOST_LEGEND_LINES {
-            self.legend.push((colour, text()));
+            self.legend.push((Some(Ink::Solid(colour)), text()));
         } else {
             self.unlisted += 1;
         }
     }
 
     pub(super) fn legend(&self) -> impl Iterator<Item = (Option<Ink>, String)> {
-        let more = (self.unlisted > 0)
-            .then(|| (None, format!("and {} more", crate::text::Count(self.unlisted as u64))));
-        self.legend
-            .iter()
-            .map(|(colour, text)| (Some(Ink::Solid(*colour)), text.clone()))
-            .chain(more)
+        let more =
+            (self.unlisted > 0).then(|| (None, format!("and {} more", Count(self.unlisted))));
+        self.legend.iter().cloned().chain(more)
     }
 }

@@ -4,28 +4,29 @@ use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_wid
 
 use super::Picture;
 use super::picture::Rgb;
-use super::scene::{PAPER, Point, Scene, Shape};
+use super::scene::{Element, PAPER, Point, Scene};
 
 const FONT: (FontWeight, RasterHeight) = (FontWeight::Regular, RasterHeight::Size20);
 
 pub(crate) fn render(picture: &Picture) -> Result<Vec<u8>, png::EncodingError> {
-    let Scene { size: (width, height), shapes } = Scene::of(picture);
+    let Scene { size: (width, height), elements } = Scene::of(picture);
     let mut canvas = Canvas { width, pixels: vec![PAPER; width * height] };
     let advance = get_raster_width(FONT.0, FONT.1);
-    for (shape, rgb, opacity) in shapes {
-        match shape {
-            Shape::Box { corner: (left, top), size } => {
-                (top..top + size.1)
-                    .for_each(|y| canvas.pixels[y * width + left..][..size.0].fill(rgb));
+    for (rgb, element) in elements {
+        match element {
+            Element::Box { corner: (left, top), size: (wide, tall) } => {
+                (top..top + tall).for_each(|y| canvas.pixels[y * width + left..][..wide].fill(rgb));
             }
-            Shape::Line { from, to, width } => canvas.line(from, to, width, rgb, opacity),
-            Shape::Letter { centre: (x, y), letter } => {
+            Element::Line { from, to, width, opacity } => {
+                canvas.line(from, to, width, rgb, opacity)
+            }
+            Element::Letter { centre: (x, y), letter } => {
                 canvas.letter((x - advance / 2, y), letter, rgb)
             }
-            Shape::Text { start: (x, y), text } => {
-                text.chars().enumerate().for_each(|(index, letter)| {
-                    canvas.letter((x + index * advance, y), letter, rgb)
-                });
+            Element::Text { start: (left, y), text } => {
+                for (x, letter) in (left..).step_by(advance).zip(text.chars()) {
+                    canvas.letter((x, y), letter, rgb);
+                }
             }
         }
     }
@@ -55,12 +56,12 @@ impl Canvas {
     fn line(&mut self, from: Point, to: Point, width: usize, rgb: Rgb, opacity: u8) {
         let span = |a: usize, b: usize| a.min(b) - width.div_ceil(2)..a.max(b) + width.div_ceil(2);
         let (across, down) = (to.0 as f32 - from.0 as f32, to.1 as f32 - from.1 as f32);
+        let square_length = (across * across + down * down).max(1.0);
         for y in span(from.1, to.1) {
             for x in span(from.0, to.0) {
                 let offset = (x as f32 + 0.5 - from.0 as f32, y as f32 + 0.5 - from.1 as f32);
-                let along = ((offset.0 * across + offset.1 * down)
-                    / (across * across + down * down).max(1.0))
-                .clamp(0.0, 1.0);
+                let along = (offset.0 * across + offset.1 * down) / square_length;
+                let along = along.clamp(0.0, 1.0);
                 let square =
                     (offset.0 - along * across).powi(2) + (offset.1 - along * down).powi(2);
                 if let cover @ 0.01.. = (width as f32 / 2.0 + 0.5 - square.sqrt()).min(1.0) {

@@ -17,33 +17,18 @@ const CHARACTER: usize = 11;
 /// In pixels, as `(x, y)`.
 pub(super) type Point = (usize, usize);
 
-pub(super) enum Shape {
-    Box {
-        corner: Point,
-        size: Point,
-    },
-    /// With round ends.
-    Line {
-        from: Point,
-        to: Point,
-        width: usize,
-    },
-    /// One character, about its centre.
-    Letter {
-        centre: Point,
-        letter: char,
-    },
-    /// From the middle of its left edge.
-    Text {
-        start: Point,
-        text: String,
-    },
+/// A line has round ends, and an opacity out of 255. Text starts at the middle of its left edge.
+pub(super) enum Element {
+    Box { corner: Point, size: Point },
+    Line { from: Point, to: Point, width: usize, opacity: u8 },
+    Letter { centre: Point, letter: char },
+    Text { start: Point, text: String },
 }
 
 pub(super) struct Scene {
     pub size: Point,
-    /// From the back to the front, each with its colour and its opacity out of 255.
-    pub shapes: Vec<(Shape, Rgb, u8)>,
+    /// From the back to the front.
+    pub elements: Vec<(Rgb, Element)>,
 }
 
 impl Scene {
@@ -53,31 +38,24 @@ impl Scene {
         let corner =
             |(row, col): (usize, usize)| (MARGIN + col * side, MARGIN + LINE + 8 + row * side);
         let centre = |cell| (corner(cell).0 + side / 2, corner(cell).1 + side / 2);
-        let (origin, end) = (corner((0, 0)), corner((rows, cols)));
-        let mut shapes = vec![
+        let dot = |at, width, opacity| Element::Line { from: at, to: at, width, opacity };
+        let ((left, top), end) = (corner((0, 0)), corner((rows, cols)));
+        let size = (end.0 - left, end.1 - top);
+        let mut elements = vec![
             (
-                Shape::Text { start: (MARGIN, MARGIN + LINE / 2), text: picture.title.clone() },
                 TEXT,
-                255,
+                Element::Text { start: (MARGIN, MARGIN + LINE / 2), text: picture.title.clone() },
             ),
-            (
-                Shape::Box {
-                    corner: (origin.0 - 1, origin.1 - 1),
-                    size: (cols * side + 2, rows * side + 2),
-                },
-                FRAME,
-                255,
-            ),
-            (Shape::Box { corner: origin, size: (cols * side, rows * side) }, PAPER, 255),
+            (FRAME, Element::Box { corner: (left - 1, top - 1), size: (size.0 + 2, size.1 + 2) }),
+            (PAPER, Element::Box { corner: (left, top), size }),
         ];
 
-        for (row, cells) in picture.cells.chunks(cols).enumerate().filter(|_| !picture.is_lettered)
-        {
+        for (row, cells) in picture.cells.chunks(cols).enumerate() {
             let mut col = 0;
-            for run in cells.chunk_by(|a, b| a.ink == b.ink) {
-                let shape =
-                    Shape::Box { corner: corner((row, col)), size: (run.len() * side, side) };
-                shapes.extend(run[0].ink.map(|ink| (shape, ink.rgb(), 255)));
+            for run in cells.chunk_by(|a, b| a.ink == b.ink).filter(|_| !picture.is_lettered) {
+                let pixels =
+                    Element::Box { corner: corner((row, col)), size: (run.len() * side, side) };
+                elements.extend(run[0].ink.map(|ink| (ink.rgb(), pixels)));
                 col += run.len();
             }
         }
@@ -85,27 +63,20 @@ impl Scene {
             match *mark {
                 Mark::Arrow { from, to, colour } => {
                     let (from, to, rgb) = (centre(from), centre(to), Ink::Solid(colour).rgb());
-                    shapes.push((Shape::Line { from, to, width: side - 8 }, rgb, 80));
-                    shapes.push((Shape::Line { from, to: from, width: side - 2 }, rgb, 140));
+                    elements.push((rgb, Element::Line { from, to, width: side - 8, opacity: 80 }));
+                    elements.push((rgb, dot(from, side - 2, 140)));
                 }
-                Mark::Label { at, letter, colour } => {
-                    let centre = corner(at);
-                    shapes.push((Shape::Line { from: centre, to: centre, width: 24 }, PAPER, 255));
-                    shapes.push((
-                        Shape::Line { from: centre, to: centre, width: 21 },
-                        Ink::Solid(colour).rgb(),
-                        255,
-                    ));
-                    shapes.push((Shape::Letter { centre, letter }, PAPER, 255));
-                }
+                Mark::Label { at, letter, colour } => elements.extend([
+                    (PAPER, dot(corner(at), 24, 255)),
+                    (Ink::Solid(colour).rgb(), dot(corner(at), 21, 255)),
+                    (PAPER, Element::Letter { centre: corner(at), letter }),
+                ]),
             }
         }
         for (index, cell) in picture.cells.iter().enumerate().filter(|_| picture.is_lettered) {
-            let letter = Shape::Letter {
-                centre: centre((index / cols, index % cols)),
-                letter: cell.symbol.into(),
-            };
-            shapes.push((letter, if cell.ink.is_some() { TEXT } else { FAINT_TEXT }, 255));
+            let (centre, letter) = (centre((index / cols, index % cols)), cell.symbol.into());
+            elements
+                .push((cell.ink.map_or(FAINT_TEXT, |_| TEXT), Element::Letter { centre, letter }));
         }
 
         let (mut right, mut bottom) =
@@ -113,11 +84,10 @@ impl Scene {
         for (ink, text) in picture.legend() {
             let middle = bottom + LINE / 2;
             (right, bottom) = (right.max(MARGIN + 20 + text.len() * CHARACTER), bottom + LINE);
-            shapes.extend(ink.map(|ink| {
-                (Shape::Box { corner: (MARGIN, middle - 6), size: (12, 12) }, ink.rgb(), 255)
-            }));
-            shapes.push((Shape::Text { start: (MARGIN + 20, middle), text }, TEXT, 255));
+            let swatch = Element::Box { corner: (MARGIN, middle - 6), size: (12, 12) };
+            elements.extend(ink.map(|ink| (ink.rgb(), swatch)));
+            elements.push((TEXT, Element::Text { start: (MARGIN + 20, middle), text }));
         }
-        Self { size: (right + MARGIN, bottom + MARGIN), shapes }
+        Self { size: (right + MARGIN, bottom + MARGIN), elements }
     }
 }

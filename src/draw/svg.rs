@@ -1,36 +1,34 @@
 //! A picture as SVG.
 
 use super::Picture;
-use super::scene::{Scene, Shape};
+use super::picture::Rgb;
+use super::scene::{Element, Point, Scene};
 
 pub(crate) fn render(picture: &Picture) -> String {
-    let Scene { size: (width, height), shapes } = Scene::of(picture);
-    let element = |(shape, [red, green, blue], opacity): &(Shape, [u8; 3], u8)| {
+    let Scene { size: (width, height), elements } = Scene::of(picture);
+    let tag = |([red, green, blue], element): (Rgb, _)| {
         let colour = format!("#{red:02x}{green:02x}{blue:02x}");
-        match shape {
-            Shape::Box { corner: (x, y), size: (width, height) } => {
-                format!(
-                    r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{colour}"/>"#
-                )
+        let label = |(x, y): Point, attributes: &str, text: &str| {
+            let (y, text) = (y + 6, escape(text));
+            format!(r#"<text x="{x}" y="{y}" fill="{colour}"{attributes}>{text}</text>"#)
+        };
+        match element {
+            Element::Box { corner: (x, y), size: (wide, tall) } => {
+                format!(r#"<rect x="{x}" y="{y}" width="{wide}" height="{tall}" fill="{colour}"/>"#)
             }
-            Shape::Line { from: (x1, y1), to: (x2, y2), width } => {
-                let opacity = f32::from(*opacity) / 255.0;
-                format!(
-                    r#"<path d="M{x1} {y1}L{x2} {y2}" stroke="{colour}" stroke-width="{width}" opacity="{opacity:.2}"/>"#
-                )
+            Element::Line { from: (x1, y1), to: (x2, y2), width, opacity } => {
+                let opacity = f32::from(opacity) / 255.0;
+                let pen =
+                    format!(r#"stroke="{colour}" stroke-width="{width}" opacity="{opacity:.2}""#);
+                format!(r#"<path d="M{x1} {y1}L{x2} {y2}" {pen}/>"#)
             }
-            Shape::Letter { centre: (x, y), letter } => {
-                let (y, letter) = (y + 6, escape(&letter.to_string()));
-                format!(
-                    r#"<text x="{x}" y="{y}" fill="{colour}" text-anchor="middle">{letter}</text>"#
-                )
+            Element::Letter { centre, letter } => {
+                label(centre, r#" text-anchor="middle""#, &letter.to_string())
             }
-            Shape::Text { start: (x, y), text } => {
-                format!(r#"<text x="{x}" y="{}" fill="{colour}">{}</text>"#, y + 6, escape(text))
-            }
+            Element::Text { start, text } => label(start, "", &text),
         }
     };
-    let body = Vec::from_iter(shapes.iter().map(element)).join("\n");
+    let body = Vec::from_iter(elements.into_iter().map(tag)).join("\n");
     format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">
 <style>text{{font:17px monospace}} rect{{shape-rendering:crispEdges}} path{{stroke-linecap:round}}</style>

@@ -16,44 +16,30 @@ pub(crate) struct Terminal {
 impl Terminal {
     pub fn stdout() -> Self {
         let stdout = std::io::stdout();
-        let cols = rustix::termios::tcgetwinsize(&stdout)
-            .ok()
-            .map(|size| size.ws_col.into())
-            .filter(|&cols| cols >= 20);
-        Self {
-            cols: cols.unwrap_or(200),
-            has_colour: AutoStream::choice(&stdout) != ColorChoice::Never,
-        }
+        let cols = rustix::termios::tcgetwinsize(&stdout).map_or(0, |size| size.ws_col.into());
+        let has_colour = AutoStream::choice(&stdout) != ColorChoice::Never;
+        Self { cols: if cols >= 20 { cols } else { 200 }, has_colour }
     }
 
     pub fn room(self) -> Room {
-        Room {
-            letters: (200, self.cols / if self.has_colour { 1 } else { 2 }),
-            pixels: (200, self.cols),
-        }
+        // Without colours, a mark follows each letter.
+        let letters = if self.has_colour { self.cols } else { self.cols / 2 };
+        Room { letters: (200, letters), pixels: (200, self.cols) }
     }
 
     pub fn render(self, picture: &Picture) -> String {
-        let rows = Vec::from_iter(picture.cells.chunks(picture.cols));
-        let is_wide = 2 * picture.cols <= self.cols;
+        let (cols, is_wide) = (picture.cols, 2 * picture.cols <= self.cols);
         let mut lines = vec![picture.title.clone()];
         if self.has_colour && !picture.is_lettered && !is_wide {
-            let pair = |rows: &[&[Cell]]| {
-                (0..picture.cols)
-                    .map(|col| {
-                        half_blocks(rows[0][col].ink, rows.get(1).and_then(|row| row[col].ink))
-                    })
-                    .collect()
-            };
-            lines.extend(rows.chunks(2).map(pair));
+            for pair in picture.cells.chunks(2 * cols) {
+                let ink = |at: usize| pair.get(at)?.ink;
+                lines.push((0..cols).map(|col| half_blocks(ink(col), ink(cols + col))).collect());
+            }
         } else {
-            lines.extend(rows.iter().map(|row| {
-                String::from_iter(
-                    row.iter().map(|&cell| self.cell(cell, picture.is_lettered, is_wide)),
-                )
-                .trim_end()
-                .to_owned()
-            }));
+            for row in picture.cells.chunks(cols) {
+                let cells = row.iter().map(|&cell| self.cell(cell, picture.is_lettered, is_wide));
+                lines.push(String::from_iter(cells).trim_end().into());
+            }
         }
         lines.extend(picture.legend().map(|(ink, text)| match ink.filter(|_| self.has_colour) {
             Some(ink) => format!("{} {text}", half_blocks(Some(ink), Some(ink))),
@@ -63,22 +49,16 @@ impl Terminal {
     }
 
     fn cell(self, Cell { ink, symbol }: Cell, is_lettered: bool, is_wide: bool) -> String {
-        let symbol = char::from(symbol);
+        let (symbol, gap) = (char::from(symbol), if is_wide { " " } else { "" });
         match (ink, self.has_colour) {
             (Some(ink), true) => {
-                let text = if matches!(ink, Ink::Solid(_)) {
-                    RgbColor(255, 255, 255)
-                } else {
-                    RgbColor(0, 0, 0)
-                };
-                let style = text.on(colour(ink));
-                format!("{style}{symbol}{}{style:#}", if is_wide { " " } else { "" })
+                let grey = if matches!(ink, Ink::Solid(_)) { 255 } else { 0 };
+                let style = RgbColor(grey, grey, grey).on(colour(ink));
+                format!("{style}{symbol}{gap}{style:#}")
             }
-            (None, true) if is_wide => format!("{symbol} "),
-            (_, false) if is_lettered => {
-                format!("{symbol}{}", if ink.is_some() { '*' } else { ' ' })
-            }
-            _ => symbol.into(),
+            (None, true) => format!("{symbol}{gap}"),
+            (_, false) if is_lettered => format!("{symbol}{}", ink.map_or(' ', |_| '*')),
+            (_, false) => symbol.into(),
         }
     }
 }

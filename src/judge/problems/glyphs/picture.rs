@@ -37,23 +37,13 @@ pub(super) fn of(image: &Bitmap, level: Level, room: Room) -> Picture {
     });
     for shape in 0..count {
         let glyph = shapes.glyph(shape);
-        let Bounds { top, left, bottom, right } = glyph.bounds;
-        picture.label(
-            (top as usize, left as usize),
-            (bottom - top).max(right - left) as usize,
-            glyph.letter(),
-            shape,
-        );
-        let holes = plural(glyph.holes, "hole");
+        let (letter, Bounds { top, left, bottom, right }) = (glyph.letter(), glyph.bounds);
+        let size = (bottom - top).max(right - left);
+        picture.label((top as usize, left as usize), size as usize, letter, shape);
         picture.explain(shape, || {
-            format!(
-                "{}, {holes}, rows {}-{}, columns {}-{}",
-                glyph.letter(),
-                top + 1,
-                bottom + 1,
-                left + 1,
-                right + 1
-            )
+            let [top, left, bottom, right] = [top, left, bottom, right].map(|pixel| pixel + 1);
+            let holes = plural(glyph.holes, "hole");
+            format!("{letter}, {holes}, rows {top}-{bottom}, columns {left}-{right}")
         });
     }
 
