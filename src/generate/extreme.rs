@@ -2,7 +2,8 @@
 //! their cases: each kind names every variant that it has within the sizes allowed.
 
 use std::collections::HashMap;
-use std::ops::RangeInclusive;
+
+use super::recipe::{Kind, Recipe, Span};
 
 /// Rows, and letters or hex digits in a row.
 pub(super) type Size = (usize, usize);
@@ -10,8 +11,8 @@ pub(super) type Size = (usize, usize);
 /// The sizes allowed.
 #[derive(Clone)]
 pub(super) struct Sizes {
-    pub rows: RangeInclusive<usize>,
-    pub cols: RangeInclusive<usize>,
+    pub rows: Span,
+    pub cols: Span,
 }
 
 impl Sizes {
@@ -34,9 +35,8 @@ impl Sizes {
 
     /// The three shortest sides and the longest, in every combination, and the second largest size.
     pub fn extremes(&self) -> Vec<Size> {
-        let sides = |range: &RangeInclusive<usize>| {
-            [0, 1, 2, *range.end()].map(|more| nearest(range, range.start() + more))
-        };
+        let sides =
+            |range: &Span| [0, 1, 2, *range.end()].map(|more| nearest(range, range.start() + more));
         distinct(pairs(sides(&self.rows), sides(&self.cols)).chain([self.second_largest()]))
     }
 
@@ -53,12 +53,12 @@ impl Sizes {
     }
 }
 
-pub(super) fn nearest(range: &RangeInclusive<usize>, value: usize) -> usize {
+pub(super) fn nearest(range: &Span, value: usize) -> usize {
     value.clamp(*range.start(), *range.end())
 }
 
 /// Every value up to 256; above that, the ends of the range and both sides of each power of two.
-pub(super) fn every(range: &RangeInclusive<usize>) -> Vec<usize> {
+pub(super) fn every(range: &Span) -> Vec<usize> {
     let powers = (8..24).flat_map(|power| (1 << power) - 1..=(1 << power) + 1);
     distinct((1..256).chain(powers).map(|value| nearest(range, value)))
 }
@@ -79,30 +79,43 @@ pub(super) fn pairs<A: Copy, B>(
     firsts.into_iter().flat_map(with)
 }
 
-/// The variants of a profile, from small to large. Among those of one size the kinds take turns,
-/// so that every kind comes early even when all cases are giant.
-pub(super) struct Schedule<V> {
-    /// The kind that is being listed.
-    pub kind: &'static str,
-    turns: HashMap<(&'static str, usize), usize>,
-    entries: Vec<((usize, usize), &'static str, V)>,
+/// Adds the variants of one kind to a plan.
+pub(super) type Lister<L, V> = fn(&mut Plan<L, V>);
+
+/// The sizes and other `limits` of a profile, and the variants of the kind that is being listed.
+pub(super) struct Plan<L, V> {
+    pub sizes: Sizes,
+    pub limits: L,
+    groups: Vec<(Size, Vec<V>)>,
 }
 
-impl<V> Schedule<V> {
-    pub fn new() -> Self {
-        Self { kind: "", turns: HashMap::new(), entries: Vec::new() }
+impl<L, V> Plan<L, V> {
+    pub fn new(rows: Span, cols: Span, limits: L) -> Self {
+        Self { sizes: Sizes { rows, cols }, limits, groups: Vec::new() }
     }
 
-    /// Adds variants that stay together, in the place of one of this size.
-    pub fn add(&mut self, (rows, cols): Size, variants: impl IntoIterator<Item = V>) {
-        let turn = self.turns.entry((self.kind, rows * cols)).or_default();
-        let place = (rows * cols, *turn);
-        *turn += 1;
-        self.entries.extend(variants.into_iter().map(|variant| (place, self.kind, variant)));
+    /// Adds variants that stay together, in the place of one of this size, if all are allowed.
+    pub fn add_group<const N: usize>(&mut self, size: Size, variants: [Option<V>; N]) {
+        self.groups.extend(Option::from_iter(variants).map(|group| (size, group)));
     }
 
-    pub fn finish(mut self) -> impl Iterator<Item = (&'static str, V)> {
-        self.entries.sort_by_key(|&(place, ..)| place);
-        self.entries.into_iter().map(|(_, kind, variant)| (kind, variant))
+    /// The variants from small to large. Among those of one size the kinds take turns, so that
+    /// every kind comes early even when all cases are giant.
+    pub fn list(
+        mut self,
+        kinds: &[Kind<Lister<L, V>>],
+        wrap: fn(V) -> Recipe,
+    ) -> Vec<Kind<Recipe>> {
+        let mut listed = Vec::new();
+        for &(kind, list) in kinds {
+            list(&mut self);
+            let mut turns = HashMap::<usize, usize>::new();
+            for ((rows, cols), group) in self.groups.drain(..) {
+                let turn = *turns.entry(rows * cols).and_modify(|turn| *turn += 1).or_default();
+                listed.extend(group.into_iter().map(|it| ((rows * cols, turn), (kind, wrap(it)))));
+            }
+        }
+        listed.sort_by_key(|&(place, _)| place);
+        listed.into_iter().map(|(_, variant)| variant).collect()
     }
 }

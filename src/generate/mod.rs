@@ -62,7 +62,7 @@ pub struct Generator {
     seed: u64,
     recipes: Vec<Recipe>,
     /// No case is larger.
-    most_bytes: u64,
+    pub(crate) most_bytes: u64,
     is_extreme: bool,
     has_overrides: bool,
     answers: Answers,
@@ -76,10 +76,8 @@ impl Generator {
         require_within("columns", &overrides.cols, 1..=MAX_SIDE).map_err(Error::Request)?;
         let recipes = profile.recipes(overrides).map_err(Error::Request)?;
         let recipes = recipes.into_iter().map(|(_, recipe)| recipe).collect();
-        Ok(Self {
-            has_overrides: *overrides != Overrides::default(),
-            ..Self::of(profile, seed, recipes)
-        })
+        let has_overrides = *overrides != Overrides::default();
+        Ok(Self { has_overrides, ..Self::of(profile, seed, recipes) })
     }
 
     /// A generator for each kind of case in a profile, with a name that says what it probes.
@@ -127,6 +125,11 @@ impl Generator {
         }
     }
 
+    /// Whether all its cases are of sizes that the judge allows.
+    pub(crate) fn is_legal(&self) -> bool {
+        self.recipes.iter().all(|recipe| recipe.largest().is_legal())
+    }
+
     /// Sets the number of threads, which never changes the bytes; by default one for each core.
     #[must_use]
     pub fn threads(self, threads: Option<NonZero<usize>>) -> Self {
@@ -148,11 +151,8 @@ impl Generator {
     ) -> Result<(), Error> {
         // Threads make cases side by side, or else share the solving of one giant case.
         let is_giant = self.most_bytes > LARGEST_PARALLEL_CASE;
-        let (makers, solvers) = if is_giant {
-            (NonZero::new(1), self.threads)
-        } else {
-            (self.threads, NonZero::new(1))
-        };
+        let (one, all) = (NonZero::new(1), self.threads);
+        let (makers, solvers) = if is_giant { (one, all) } else { (all, one) };
         let options =
             Options { problem: Some(self.problem), threads: solvers, ..Options::default() };
         let (executor, solver) = (Executor::new(makers, None)?, Solver::new(options)?);
@@ -176,20 +176,15 @@ impl Generator {
         let run = |first: u64| {
             let (cases, mut text) =
                 (first..cases.end.min(first.saturating_add(per_job)), buffers.take());
-            workspaces
-                .with(|workspace| jobs.run(cases, workspace, &mut text))
-                .map(|made| (text, made))
+            (workspaces.with(|workspace| jobs.run(cases, workspace, &mut text)), text)
         };
         let framing = self.problem.framing();
         let mut pending = framing.opening(cases.end.saturating_sub(cases.start)).into_bytes();
-        executor.stream(cases.clone().step_by(per_job as usize), run, |job| {
-            let (text, (opening, answer)) = job?;
+        executor.stream(cases.clone().step_by(per_job as usize), run, |(made, text)| {
+            let (opening, answer) = made?;
             write_blocks(input, &mut pending, &text[opening..]).map_err(Error::Write)?;
             buffers.give(text);
-            answers
-                .as_mut()
-                .map_or(Ok(()), |answers| answers.write_all(&answer))
-                .map_err(Error::Write)
+            answers.iter_mut().try_for_each(|out| out.write_all(&answer)).map_err(Error::Write)
         })?;
         pending.extend_from_slice(framing.closing().as_bytes());
         input.write_all(&pending).map_err(Error::Write)?;

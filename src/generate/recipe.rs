@@ -3,7 +3,15 @@
 use std::ops::RangeInclusive;
 
 use super::{Random, glyphs, words};
-use crate::text::Count;
+use crate::glyphs::{JUDGE_HEIGHT, JUDGE_WIDTH};
+use crate::text::{Count, MAX_CASE_BYTES};
+use crate::words::{JUDGE_SIDE, JUDGE_WORDS};
+
+/// The values that a number may take.
+pub(super) type Span = RangeInclusive<usize>;
+
+/// The way to make one kind of case, after its name.
+pub(super) type Kind<T> = (&'static str, T);
 
 /// A profile takes its recipes in turn.
 #[derive(Clone)]
@@ -40,7 +48,7 @@ pub(super) struct Dimensions {
     /// Rows, and letters or hex digits in a row.
     pub size: (usize, usize),
     pub words: usize,
-    /// Letters in a word.
+    /// Letters in a word; 0 for an image.
     pub length: usize,
 }
 
@@ -66,14 +74,24 @@ impl Dimensions {
         let rest = if length == 0 { 0 } else { 1 + number(words) + lines(words, length) };
         number(rows) + number(cols) + lines(rows, cols) + rest
     }
+
+    /// Whether the judge allows such a case.
+    pub fn is_legal(self) -> bool {
+        let most =
+            if self.length == 0 { (JUDGE_HEIGHT, JUDGE_WIDTH) } else { (JUDGE_SIDE, JUDGE_SIDE) };
+        self.size.0 <= most.0 && self.size.1 <= most.1 && self.words <= JUDGE_WORDS
+    }
+
+    /// Refuses a case that the solver would.
+    pub fn require_solvable(self) -> Result<(), String> {
+        let (bytes, limit) = (Count(self.bytes()), MAX_CASE_BYTES >> 30);
+        let refusal = || format!("a case of {bytes} bytes is over the limit of {limit} GiB");
+        (bytes.0 <= MAX_CASE_BYTES).then_some(()).ok_or_else(refusal)
+    }
 }
 
 /// Refuses an override that is empty or reaches outside `limits`.
-pub(super) fn require_within(
-    what: &str,
-    range: &Option<RangeInclusive<usize>>,
-    limits: RangeInclusive<usize>,
-) -> Result<(), String> {
+pub(super) fn require_within(what: &str, range: &Option<Span>, limits: Span) -> Result<(), String> {
     match range {
         Some(range) if range.is_empty() => Err(format!("the range of {what} runs backwards")),
         Some(range) if range.start() < limits.start() || range.end() > limits.end() => Err(

@@ -55,8 +55,7 @@ impl Sketcher {
             self.sketch(random.within(1..=1 + height.min(width) / 25), height, width);
             // Strokes that pass close by can pinch off a hole or fill one in.
             if self.is_one_glyph_with(holes as u64) {
-                let top = area.top + random.within(0..=area.height - height);
-                let left = area.left + random.within(0..=area.width - width);
+                let Area { top, left, .. } = area.place(random, height, width);
                 paste(&self.labeler.bitmap, bitmap, top, left);
                 return true;
             }
@@ -67,10 +66,9 @@ impl Sketcher {
     /// Lists the points of `strokes`: mostly near upright, now and then at any angle.
     fn turn(&mut self, random: &mut Random, strokes: &[Stroke]) {
         let mut fraction = || random.below(2001) as f64 / 1000.0 - 1.0;
-        let (cos, sin) = if fraction() < 0.5 {
-            (1.0, 0.3 * fraction())
-        } else {
-            (fraction() + 0.0005, fraction())
+        let (cos, sin) = match fraction() < 0.5 {
+            true => (1.0, 0.3 * fraction()),
+            false => (fraction() + 0.0005, fraction()),
         };
         self.points.clear();
         for stroke in strokes {

@@ -9,24 +9,21 @@ mod oval;
 mod shapes;
 mod strokes;
 
-use std::ops::RangeInclusive;
-
-use super::recipe::Dimensions;
+use super::recipe::{Dimensions, Span};
 use super::{Overrides, Random};
-use crate::glyphs::{JUDGE_HEIGHT, JUDGE_WIDTH};
 pub(super) use drawings::HoleCounter;
 pub(super) use image::ImageBuilder;
 pub(super) use shapes::Shape;
 
 #[derive(Clone)]
 pub(crate) struct Recipe {
-    pub rows: RangeInclusive<usize>,
+    pub rows: Span,
     /// In hex digits.
-    pub cols: RangeInclusive<usize>,
+    pub cols: Span,
     pub layout: Layout,
     pub shape: Shape,
     /// A box that is too small gets fewer.
-    pub holes: RangeInclusive<usize>,
+    pub holes: Span,
 }
 
 #[derive(Clone)]
@@ -34,11 +31,11 @@ pub(crate) enum Layout {
     /// One glyph that touches every border.
     Whole,
     /// This many boxes, or as many as fit, that together fill the image.
-    Flush(RangeInclusive<usize>),
+    Flush(Span),
     /// The same, with each glyph somewhere inside its box.
-    Scattered(RangeInclusive<usize>),
+    Scattered(Span),
     /// Shelves of boxes with sides of this many pixels.
-    Packed(RangeInclusive<usize>),
+    Packed(Span),
 }
 
 /// A box of at least two pixels, with a white pixel between it and any other.
@@ -51,17 +48,15 @@ struct Area {
 }
 
 impl Recipe {
-    pub fn with(self, overrides: &Overrides) -> Result<Self, String> {
+    pub fn with(&self, overrides: &Overrides) -> Result<Self, String> {
         let Overrides { rows, cols, words: None, word_length: None, alphabet: None } =
             overrides.clone()
         else {
             return Err("words, word lengths and the alphabet apply only to words profiles".into());
         };
-        Ok(Self { rows: rows.unwrap_or(self.rows), cols: cols.unwrap_or(self.cols), ..self })
-    }
-
-    pub fn is_legal(&self) -> bool {
-        *self.rows.end() <= JUDGE_HEIGHT && *self.cols.end() <= JUDGE_WIDTH
+        let (rows, cols) = (rows.unwrap_or(self.rows.clone()), cols.unwrap_or(self.cols.clone()));
+        let recipe = Self { rows, cols, ..self.clone() };
+        recipe.largest().require_solvable().map(|()| recipe)
     }
 
     pub(super) fn largest(&self) -> Dimensions {
@@ -104,7 +99,7 @@ impl Recipe {
 
 impl Area {
     /// Keeps cutting the largest box across its longer side.
-    fn split(self, random: &mut Random, count: &RangeInclusive<usize>, areas: &mut Vec<Self>) {
+    fn split(self, random: &mut Random, count: &Span, areas: &mut Vec<Self>) {
         areas.clear();
         areas.push(self);
         for _ in 1..random.within(count.clone()) {
@@ -129,19 +124,17 @@ impl Area {
     fn shrink(self, random: &mut Random) -> Self {
         let [height, width] =
             [self.height, self.width].map(|side| random.within(side - side / 3..=side));
-        let (top, left) = (
-            self.top + random.within(0..=self.height - height),
-            self.left + random.within(0..=self.width - width),
-        );
+        self.place(random, height, width)
+    }
+
+    /// A box of this size, anywhere inside this one.
+    fn place(self, random: &mut Random, height: usize, width: usize) -> Self {
+        let top = self.top + random.within(0..=self.height - height);
+        let left = self.left + random.within(0..=self.width - width);
         Self { top, left, height, width }
     }
 
-    fn pack(
-        self,
-        random: &mut Random,
-        sides: &RangeInclusive<usize>,
-        mut draw: impl FnMut(&mut Random, Self),
-    ) {
+    fn pack(self, random: &mut Random, sides: &Span, mut draw: impl FnMut(&mut Random, Self)) {
         // The first box of a shelf or of the image is cut to fit; later ones must have full size.
         let next = |random: &mut Random, start: usize, end: usize| {
             (start == 0 || start + sides.start() <= end)

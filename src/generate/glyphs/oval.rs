@@ -58,12 +58,9 @@ impl Oval {
             None => {
                 for row in 0..height.div_ceil(2) {
                     let indent = indent(self.radii, row);
-                    bitmap.fill(top + row, left + indent..left + width - indent, black);
-                    bitmap.fill(
-                        top + height - 1 - row,
-                        left + indent..left + width - indent,
-                        black,
-                    );
+                    for row in [top + row, top + height - 1 - row] {
+                        bitmap.fill(row, left + indent..left + width - indent, black);
+                    }
                 }
             }
         }

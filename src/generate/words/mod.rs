@@ -4,23 +4,21 @@ mod audit;
 pub(super) mod extreme;
 mod puzzle;
 
-use std::ops::RangeInclusive;
-
-use super::recipe::{Dimensions, require_within};
+use super::recipe::{Dimensions, Span, require_within};
 use super::{Overrides, Random};
-use crate::words::{Direction, JUDGE_SIDE, JUDGE_WORDS, MAX_WORDS};
+use crate::words::{Direction, MAX_WORDS};
 pub(super) use audit::Audit;
 pub(super) use puzzle::Puzzle;
 use puzzle::{Path, Spelling, starts};
 
 #[derive(Clone)]
 pub(crate) struct Recipe {
-    pub rows: RangeInclusive<usize>,
-    pub cols: RangeInclusive<usize>,
+    pub rows: Span,
+    pub cols: Span,
     pub alphabet: usize,
     pub mixed_case: bool,
-    pub words: RangeInclusive<usize>,
-    pub length: RangeInclusive<usize>,
+    pub words: Span,
+    pub length: Span,
     pub pick: Pick,
 }
 
@@ -40,43 +38,28 @@ pub(crate) enum Pick {
 }
 
 impl Recipe {
-    pub fn with(self, overrides: &Overrides) -> Result<Self, String> {
-        require_within("words", &overrides.words, 0..=MAX_WORDS)?;
-        require_within(
-            "the alphabet",
-            &overrides.alphabet.map(|letters| letters..=letters),
-            1..=26,
-        )?;
-        if self.pick == Pick::NearMiss && overrides.alphabet.is_some() {
+    pub fn with(&self, overrides: &Overrides) -> Result<Self, String> {
+        let Overrides { rows, cols, words, word_length, alphabet } = overrides.clone();
+        require_within("words", &words, 0..=MAX_WORDS)?;
+        require_within("the alphabet", &alphabet.map(|letters| letters..=letters), 1..=26)?;
+        if self.pick == Pick::NearMiss && alphabet.is_some() {
             return Err("near misses are made of `a` and `b`, so the alphabet cannot be set".into());
         }
-        let Overrides { rows, cols, words, word_length, alphabet } = overrides.clone();
-        let (rows, cols) = (rows.unwrap_or(self.rows), cols.unwrap_or(self.cols));
-        let side = *rows.end().max(cols.end());
-        if let Some(longest) =
-            word_length.as_ref().map(|length| *length.end()).filter(|&longest| longest > side)
-        {
+        let (rows, cols) = (rows.unwrap_or(self.rows.clone()), cols.unwrap_or(self.cols.clone()));
+        let (height, width) = (*rows.end(), *cols.end());
+        let side = height.max(width);
+        if let Some(longest) = word_length.as_ref().map(Span::end).filter(|&&it| it > side) {
             return Err(format!(
-                "a word of {longest} letters does not fit in a {}x{} grid",
-                rows.end(),
-                cols.end()
+                "a word of {longest} letters does not fit in a {height}x{width} grid"
             ));
         }
         require_within("word lengths", &word_length, 1..=side)?;
         let length =
             word_length.unwrap_or(side.min(*self.length.start())..=side.min(*self.length.end()));
-        Ok(Self {
-            rows,
-            cols,
-            length,
-            words: words.unwrap_or(self.words),
-            alphabet: alphabet.unwrap_or(self.alphabet),
-            ..self
-        })
-    }
-
-    pub fn is_legal(&self) -> bool {
-        *self.rows.end().max(self.cols.end()) <= JUDGE_SIDE && *self.words.end() <= JUDGE_WORDS
+        let (words, alphabet) =
+            (words.unwrap_or(self.words.clone()), alphabet.unwrap_or(self.alphabet));
+        let recipe = Self { rows, cols, words, length, alphabet, ..*self };
+        recipe.largest().require_solvable().map(|()| recipe)
     }
 
     pub(super) fn largest(&self) -> Dimensions {
@@ -87,7 +70,7 @@ impl Recipe {
     /// The first things that a case takes from `random`: its size, its number of words, and so the
     /// lengths that fit.
     #[inline]
-    fn outline(&self, random: &mut Random) -> ((usize, usize), usize, RangeInclusive<usize>) {
+    fn outline(&self, random: &mut Random) -> ((usize, usize), usize, Span) {
         let (mut rows, mut cols) =
             (random.within(self.rows.clone()), random.within(self.cols.clone()));
         let shortest = *self.length.start();
@@ -153,16 +136,13 @@ impl Recipe {
             _ => Direction::ALL[random.below(8)],
         };
         loop {
-            if let Some([rows_from, cols_from]) = starts(size, direction, length) {
-                let mut start =
-                    (random.within(rows_from.clone()), random.within(cols_from.clone()));
-                if self.pick == Pick::FromFarSide {
-                    start = if random.coin() {
-                        (*rows_from.end(), start.1)
-                    } else {
-                        (start.0, *cols_from.end())
-                    };
-                }
+            if let Some([rows, cols]) = starts(size, direction, length) {
+                let (row, col) = (random.within(rows.clone()), random.within(cols.clone()));
+                let start = match self.pick {
+                    Pick::FromFarSide if random.coin() => (*rows.end(), col),
+                    Pick::FromFarSide => (row, *cols.end()),
+                    _ => (row, col),
+                };
                 return Path { start, direction, length };
             }
             direction = Direction::ALL[random.below(8)];

@@ -33,6 +33,12 @@ impl Path {
         Self::near(size, start, way, length).filter(|path| path.start == start)
     }
 
+    /// [`Self::near`] to the right and then downwards, where there is room.
+    pub fn straight(size: (usize, usize), cell: Cell, length: usize) -> impl Iterator<Item = Self> {
+        let ways = [Direction::Right, Direction::Down];
+        ways.into_iter().filter_map(move |way| Self::near(size, cell, way, length))
+    }
+
     pub fn reversed(self) -> Self {
         let start = self.direction.walk(self.start, self.length - 1);
         Self { start, direction: self.direction.opposite(), ..self }

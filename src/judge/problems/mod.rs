@@ -8,7 +8,6 @@ use std::sync::Arc;
 use fearless_simd::Fallback;
 
 use super::test_case::{Case, Edit, TestCase};
-use crate::generate::Overrides;
 use crate::parallel::Context;
 use crate::text::Cursor;
 use crate::{Problem, Solver};
@@ -28,18 +27,6 @@ pub(super) fn plain_case(problem: Problem, rows: usize, cols: usize) -> Case {
         Problem::Words => Arc::new(words::edits::plain(rows, cols)),
         Problem::Glyphs => Arc::new(glyphs::edits::plain(rows, 4 * cols)),
     }
-}
-
-/// Whether the judge allows cases as large as these.
-pub(super) fn is_judge_size(problem: Problem, largest: &Overrides) -> bool {
-    let most = match problem {
-        Problem::Words => {
-            [crate::words::JUDGE_SIDE, crate::words::JUDGE_SIDE, crate::words::JUDGE_WORDS]
-        }
-        Problem::Glyphs => [crate::glyphs::JUDGE_HEIGHT, crate::glyphs::JUDGE_WIDTH, 0],
-    };
-    let ranges = [&largest.rows, &largest.cols, &largest.words];
-    ranges.into_iter().zip(most).all(|(range, most)| range.iter().all(|range| *range.end() <= most))
 }
 
 /// Gathers the edits of a case, each of which may look at what is `known` about it.

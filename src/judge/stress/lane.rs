@@ -230,7 +230,7 @@ impl Lane {
             true => Generator::new(self.profile, self.seed, shape)?,
             false => Generator::new(self.profile, self.seed, &clipped(shape, side))?,
         };
-        let bytes = most_bytes(&generator.largest());
+        let bytes = generator.most_bytes;
         if bytes > allowed.bytes || allowed.cases == 0 {
             return Ok(None);
         }
@@ -259,12 +259,6 @@ fn clipped(shape: &Overrides, side: usize) -> Overrides {
     let largest = |range: &Option<_>| range.as_ref().map(clip).map(|it| *it.end()..=*it.end());
     let (rows, cols, words) = (largest(&shape.rows), largest(&shape.cols), largest(&shape.words));
     Overrides { rows, cols, words, word_length: shape.word_length.as_ref().map(clip), ..*shape }
-}
-
-fn most_bytes(Overrides { rows, cols, words, word_length, .. }: &Overrides) -> u64 {
-    let most =
-        |range: &Option<RangeInclusive<usize>>| range.as_ref().map_or(0, |it| *it.end() as u64);
-    most(rows) * (most(cols) + 1) + most(words) * (most(word_length) + 1)
 }
 
 impl Size {

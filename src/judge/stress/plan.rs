@@ -11,7 +11,6 @@ use super::lane::{Growth, Lane};
 use crate::Problem;
 use crate::generate::{Generator, Overrides, Profile};
 use crate::judge::Shard;
-use crate::judge::problems::is_judge_size;
 use crate::judge::trial::Size;
 
 /// Past 2^24 bytes and 2^17 cases, with room to spare.
@@ -142,9 +141,7 @@ impl Plan {
                 bail!("{} is no profile of {}", profile.name, self.problem);
             }
             match self.source(profile, &self.shape) {
-                Ok(source) if is_judge_size(self.problem, &source.1.largest()) => {
-                    legal.push(source)
-                }
+                Ok(source) if source.1.is_legal() => legal.push(source),
                 Ok(source) if profile.is_legal() => {
                     legal.push(self.source(profile, &Overrides::default())?);
                     giant.push((source, self.shape.clone()));

@@ -18,6 +18,7 @@ impl Orientation {
     pub const UPRIGHT: Self = Self { is_flipped: false, is_transposed: false };
     pub const FLIPPED: Self = Self { is_flipped: true, is_transposed: false };
     pub const TRANSPOSED: Self = Self { is_flipped: false, is_transposed: true };
+    pub const FLIPS: [Self; 2] = [Self::UPRIGHT, Self::FLIPPED];
     /// For a drawing that looks the same upside down.
     pub const BOTH: [Self; 2] = [Self::UPRIGHT, Self::TRANSPOSED];
     /// The drawing's top at each of the four borders.

@@ -6,15 +6,15 @@ mod places;
 
 use std::sync::Arc;
 
-use super::{ImageBuilder, Recipe};
+use super::ImageBuilder;
 use crate::generate::Random;
-use crate::generate::extreme::{Schedule, Size, Sizes};
-use crate::generate::recipe::Dimensions;
+use crate::generate::extreme::{self, Lister, Size};
+use crate::generate::recipe::{Dimensions, Kind, Recipe};
 use canvas::{Canvas, Orientation};
 
-type Kind = (&'static str, fn(&mut Plan));
+type Plan = extreme::Plan<(), Variant>;
 
-const KINDS: &[Kind] = &[
+pub(in crate::generate) const KINDS: &[Kind<Lister<(), Variant>>] = &[
     ("every-small-image", places::every_small_image),
     ("every-digit", places::every_digit),
     ("every-set-of-letters", places::every_set_of_letters),
@@ -32,19 +32,9 @@ const KINDS: &[Kind] = &[
     ("stale-state", places::stale_state),
 ];
 
-pub(crate) fn kinds() -> impl Iterator<Item = &'static str> {
-    KINDS.iter().map(|&(name, _)| name)
-}
-
-/// Every variant within the ranges of `limits`, with the name of its kind.
-pub(crate) fn variants(limits: Recipe) -> impl Iterator<Item = (&'static str, Variant)> {
-    let sizes = Sizes { rows: limits.rows, cols: limits.cols };
-    let mut plan = Plan { sizes, schedule: Schedule::new() };
-    for &(name, list) in KINDS {
-        plan.schedule.kind = name;
-        list(&mut plan);
-    }
-    plan.schedule.finish()
+/// Every variant within the ranges of `limits`.
+pub(in crate::generate) fn list(limits: super::Recipe) -> Vec<Kind<Recipe>> {
+    Plan::new(limits.rows, limits.cols, ()).list(KINDS, Recipe::ExtremeGlyphs)
 }
 
 /// One case of the profile.
@@ -67,12 +57,6 @@ impl Variant {
     }
 }
 
-/// The sizes allowed, and the variants listed so far.
-struct Plan {
-    sizes: Sizes,
-    schedule: Schedule<Variant>,
-}
-
 impl Plan {
     /// The variant, if its size is allowed and has room for a drawing of `least` pixels.
     fn variant(
@@ -82,11 +66,8 @@ impl Plan {
         draw: impl Fn(&mut Canvas<'_>) + Send + Sync + 'static,
     ) -> Option<Variant> {
         let (height, width) = orientation.room((size.0, 4 * size.1));
-        (self.sizes.contains(size) && height >= least.0 && width >= least.1).then(|| Variant {
-            size,
-            orientation,
-            draw: Arc::new(draw),
-        })
+        let fits = self.sizes.contains(size) && height >= least.0 && width >= least.1;
+        fits.then(|| Variant { size, orientation, draw: Arc::new(draw) })
     }
 
     fn add(
@@ -95,9 +76,7 @@ impl Plan {
         least: (usize, usize),
         draw: impl Fn(&mut Canvas<'_>) + Send + Sync + 'static,
     ) {
-        if let Some(variant) = self.variant(image, least, draw) {
-            self.schedule.add(variant.size, [variant]);
-        }
+        self.add_group(image.0, [self.variant(image, least, draw)]);
     }
 
     /// Adds a drawing at each extreme size, in each of `orientations`.

@@ -17,7 +17,7 @@ pub(super) fn each_letter(plan: &mut Plan) {
         (0..canvas.size().0 - 2).step_by(4).for_each(|top| ladders(canvas, top));
     });
     // The glyphs with holes have the highest numbers, or the lowest.
-    plan.add_at_extremes(&[Orientation::UPRIGHT, Orientation::FLIPPED], (5, 2), |canvas| {
+    plan.add_at_extremes(&Orientation::FLIPS, (5, 2), |canvas| {
         let height = canvas.size().0 - 4;
         canvas.pack(Area { height, ..canvas.whole() }, Stamp::BAR);
         ladders(canvas, height + 1);
@@ -88,27 +88,23 @@ fn snake(canvas: &mut Canvas<'_>, Area { top, left, height, width }: Area, black
 /// ```
 pub(super) fn labels(plan: &mut Plan) {
     for is_joined in [false, true] {
-        plan.add_at_extremes(
-            &[Orientation::UPRIGHT, Orientation::FLIPPED],
-            (2, 2),
-            move |canvas| {
-                let (height, width) = canvas.size();
-                // A staircase that began at the last pixel would be a lone pixel.
-                for first in (0..height + width - 2).step_by(4) {
-                    for row in first.saturating_sub(width - 1)..height.min(first + 2) {
-                        let (left, end) = (first.saturating_sub(row), width.min(first + 2 - row));
-                        canvas.paint((row, left), (1, end - left), true);
-                    }
-                    if !is_joined || first == 0 {
-                        canvas.count(0);
-                    }
+        plan.add_at_extremes(&Orientation::FLIPS, (2, 2), move |canvas| {
+            let (height, width) = canvas.size();
+            // A staircase that began at the last pixel would be a lone pixel.
+            for first in (0..height + width - 2).step_by(4) {
+                for row in first.saturating_sub(width - 1)..height.min(first + 2) {
+                    let (left, end) = (first.saturating_sub(row), width.min(first + 2 - row));
+                    canvas.paint((row, left), (1, end - left), true);
                 }
-                if is_joined {
-                    canvas.paint((0, 0), (height, 1), true);
-                    canvas.paint((height - 1, 0), (1, width), true);
+                if !is_joined || first == 0 {
+                    canvas.count(0);
                 }
-            },
-        );
+            }
+            if is_joined {
+                canvas.paint((0, 0), (height, 1), true);
+                canvas.paint((height - 1, 0), (1, width), true);
+            }
+        });
     }
 }
 

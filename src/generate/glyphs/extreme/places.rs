@@ -226,8 +226,6 @@ pub(super) fn stale_state(plan: &mut Plan) {
     for ((before, size), (first, second)) in pairs(sizes, drawings) {
         let first = plan.variant((before, Orientation::UPRIGHT), (3, 4), first);
         let second = plan.variant((size, Orientation::FLIPPED), (3, 4), second);
-        if let (Some(first), Some(second)) = (first, second) {
-            plan.schedule.add(before, [first, second]);
-        }
+        plan.add_group(before, [first, second]);
     }
 }

@@ -4,19 +4,18 @@ mod board;
 mod near_misses;
 mod places;
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::Recipe;
 use super::puzzle::Puzzle;
 use crate::generate::Random;
-use crate::generate::extreme::{Schedule, Size, Sizes, nearest};
-use crate::generate::recipe::Dimensions;
+use crate::generate::extreme::{self, Lister, Size, nearest};
+use crate::generate::recipe::{Dimensions, Kind, Recipe};
 use board::Board;
 
-type Kind = (&'static str, fn(&mut Plan));
+type Limits = Arc<super::Recipe>;
+type Plan = extreme::Plan<Limits, Variant>;
 
-const KINDS: &[Kind] = &[
+pub(in crate::generate) const KINDS: &[Kind<Lister<Limits, Variant>>] = &[
     ("every-small-grid", places::every_small_grid),
     ("every-small-path", places::every_small_path),
     ("every-letter", places::every_letter),
@@ -35,20 +34,10 @@ const KINDS: &[Kind] = &[
     ("stale-state", near_misses::stale_state),
 ];
 
-pub(crate) fn kinds() -> impl Iterator<Item = &'static str> {
-    KINDS.iter().map(|&(name, _)| name)
-}
-
-/// Every variant within the ranges of `limits`, with the name of its kind.
-pub(crate) fn variants(limits: Recipe) -> impl Iterator<Item = (&'static str, Variant)> {
-    let Recipe { rows, cols, alphabet, words, length: lengths, .. } = limits;
-    let (sizes, schedule) = (Sizes { rows, cols }, Schedule::new());
-    let mut plan = Plan { sizes, lengths, words, alphabet, schedule };
-    for &(name, list) in KINDS {
-        plan.schedule.kind = name;
-        list(&mut plan);
-    }
-    plan.schedule.finish()
+/// Every variant within the ranges of `limits`.
+pub(in crate::generate) fn list(limits: super::Recipe) -> Vec<Kind<Recipe>> {
+    Plan::new(limits.rows.clone(), limits.cols.clone(), limits.into())
+        .list(KINDS, Recipe::ExtremeWords)
 }
 
 /// One case of the profile.
@@ -57,28 +46,26 @@ pub(crate) struct Variant {
     size: Size,
     /// The length of the word that is planted if `draw` asks for none of a length allowed.
     length: usize,
-    lengths: RangeInclusive<usize>,
-    words: RangeInclusive<usize>,
-    alphabet: usize,
+    limits: Limits,
     draw: Arc<dyn Fn(&mut Board<'_>) + Send + Sync>,
 }
 
 impl Variant {
     pub(in crate::generate) fn largest(&self) -> Dimensions {
-        Dimensions { size: self.size, words: *self.words.end(), length: *self.lengths.end() }
+        Dimensions { size: self.size, ..self.limits.largest() }
     }
 
     /// Only drawing tells the number of words; eight is about the mean.
     pub(in crate::generate) fn estimate(&self) -> Dimensions {
-        Dimensions { size: self.size, words: nearest(&self.words, 8), length: self.length }
+        Dimensions { size: self.size, words: nearest(&self.limits.words, 8), length: self.length }
     }
 
     pub fn make(&self, random: &mut Random, puzzle: &mut Puzzle) {
         puzzle.size = self.size;
         puzzle.paths.clear();
-        let mut board = Board::new(puzzle, random, self.alphabet);
+        let mut board = Board::new(puzzle, random, self.limits.alphabet);
         (self.draw)(&mut board);
-        board.puzzle.paths.retain(|path| self.lengths.contains(&path.length));
+        board.puzzle.paths.retain(|path| self.limits.length.contains(&path.length));
         if board.puzzle.paths.is_empty() {
             board.plant_last(self.length);
         }
@@ -86,22 +73,13 @@ impl Variant {
 
         // Too few words are repeated. Of too many, chance picks which are left out.
         let paths = &mut puzzle.paths;
-        let (count, first) = (nearest(&self.words, paths.len()), random.below(paths.len()));
+        let (count, first) = (nearest(&self.limits.words, paths.len()), random.below(paths.len()));
         if count < paths.len() {
             paths.rotate_left(first);
             paths.truncate(count);
         }
         (0..count - paths.len()).for_each(|index| paths.push(paths[index]));
     }
-}
-
-/// The ranges allowed, and the variants listed so far.
-struct Plan {
-    sizes: Sizes,
-    lengths: RangeInclusive<usize>,
-    words: RangeInclusive<usize>,
-    alphabet: usize,
-    schedule: Schedule<Variant>,
 }
 
 impl Plan {
@@ -112,15 +90,10 @@ impl Plan {
         length: usize,
         draw: impl Fn(&mut Board<'_>) + Send + Sync + 'static,
     ) -> Option<Variant> {
-        let fits = self.lengths.contains(&length) && length <= size.0.max(size.1);
-        (fits && self.sizes.contains(size)).then(|| Variant {
-            size,
-            length,
-            lengths: self.lengths.clone(),
-            words: self.words.clone(),
-            alphabet: self.alphabet,
-            draw: Arc::new(draw),
-        })
+        let fits = self.limits.length.contains(&length) && length <= size.0.max(size.1);
+        let variant =
+            || Variant { size, length, limits: self.limits.clone(), draw: Arc::new(draw) };
+        (fits && self.sizes.contains(size)).then(variant)
     }
 
     fn add(
@@ -129,14 +102,12 @@ impl Plan {
         length: usize,
         draw: impl Fn(&mut Board<'_>) + Send + Sync + 'static,
     ) {
-        if let Some(variant) = self.variant(size, length, draw) {
-            self.schedule.add(size, [variant]);
-        }
+        self.add_group(size, [self.variant(size, length, draw)]);
     }
 
     /// The allowed length that is nearest to `length`.
     fn length(&self, length: usize) -> usize {
-        nearest(&self.lengths, length)
+        nearest(&self.limits.length, length)
     }
 
     /// The longest word allowed in a grid of this size, if any is.

@@ -30,10 +30,9 @@ pub(super) fn two_occurrences(plan: &mut Plan) {
     let (size, length) = (plan.sizes.nearest((9, 10)), plan.length(3));
     for (first, second) in pairs(Direction::ALL, Direction::ALL) {
         // In one row, one column and each diagonal, and with the lower start further left.
-        for (upper, lower) in [(2, 7), (6, 2), (6, 6)]
-            .map(|other| ((2, 2), other))
-            .into_iter()
-            .chain([((2, 7), (6, 3)), ((2, 7), (3, 2))])
+        let (left, right) = ((2, 2), (2, 7));
+        for (upper, lower) in
+            [(left, right), (left, (6, 2)), (left, (6, 6)), (right, (6, 3)), (right, (3, 2))]
         {
             add_twice(plan, size, length, [(upper, first), (lower, second)]);
         }
@@ -164,7 +163,7 @@ pub(super) fn one_letter(plan: &mut Plan) {
 /// Pairs of cases in which the first leaves behind what would complete a decoy in the second: cells
 /// beyond its borders, places of a first letter, or an earlier answer for the same word.
 pub(super) fn stale_state(plan: &mut Plan) {
-    let (sizes, length, most) = (plan.sizes.clone(), plan.length(2), *plan.words.end());
+    let (sizes, length, most) = (plan.sizes.clone(), plan.length(2), *plan.limits.words.end());
     let largest = sizes.largest();
     let smaller = sizes.stretched((6, 6)).into_iter().chain([sizes.second_largest()]);
     let small = [(3, 3), (6, 9), (9, 6)].map(|size| (sizes.nearest((10, 10)), sizes.nearest(size)));
@@ -173,9 +172,7 @@ pub(super) fn stale_state(plan: &mut Plan) {
             let first = plan.variant(before, length, move |board| {
                 board.use_plain_letters(b'a', Spelling::Same);
                 board.fill(stale);
-                let paths = [Direction::Right, Direction::Down]
-                    .map(|direction| Path::near(before, (0, 0), direction, length));
-                let Some(path) = paths.into_iter().flatten().next() else { return };
+                let Some(path) = Path::straight(before, (0, 0), length).next() else { return };
                 if stale == 0 {
                     board.paint(path, sought);
                 }
@@ -199,9 +196,7 @@ pub(super) fn stale_state(plan: &mut Plan) {
                 }
                 board.plant_last(length);
             });
-            if let (Some(first), Some(second)) = (first, second) {
-                plan.schedule.add(before, [first, second]);
-            }
+            plan.add_group(before, [first, second]);
         }
     }
 }

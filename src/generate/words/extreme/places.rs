@@ -134,8 +134,7 @@ pub(super) fn most_occurrences(plan: &mut Plan) {
             plan.add(size, length, move |board| {
                 board.use_plain_letters(first, Spelling::Mixed);
                 board.fill(letter);
-                let lines = [Right, Down].map(|way| Path::near(size, (0, 0), way, length));
-                lines.into_iter().flatten().for_each(|path| board.ask(path));
+                Path::straight(size, (0, 0), length).for_each(|path| board.ask(path));
             });
         }
     }
@@ -143,7 +142,7 @@ pub(super) fn most_occurrences(plan: &mut Plan) {
 
 /// Every number of words, and the most letters in words that are all alike or all different.
 pub(super) fn most_words(plan: &mut Plan) {
-    let (size, most) = (plan.sizes.largest(), *plan.words.end());
+    let (size, most) = (plan.sizes.largest(), *plan.limits.words.end());
     let longest = plan.longest(size);
     for direction in Direction::ALL.into_iter().filter(|&way| room(size, way) >= longest) {
         plan.add(size, longest, move |board| {
@@ -159,19 +158,17 @@ pub(super) fn most_words(plan: &mut Plan) {
     }
     // Also the most work for a plain search: every start fails at its last letter.
     plan.add(size, longest, move |board| {
-        let lines = [Right, Down].map(|way| Path::near(size, size, way, longest));
-        let Some(path) = lines.into_iter().flatten().next() else { return };
+        let Some(path) = Path::straight(size, size, longest).next() else { return };
         board.paint(path.suffix(1), |_| 1);
         (0..most).for_each(|_| board.ask(path));
     });
     let (small, length) = (plan.sizes.nearest((5, 5)), plan.length(1));
-    for count in every(&plan.words) {
+    for count in every(&plan.limits.words) {
         plan.add(small, length, move |board| {
             board.fill_at_random();
             let cells = (0..count).map(|number| (number / small.1 % small.0, number % small.1));
             for cell in cells {
-                let paths = [Right, Down].map(|way| Path::near(small, cell, way, length));
-                paths.into_iter().flatten().take(1).for_each(|path| board.ask(path));
+                Path::straight(small, cell, length).take(1).for_each(|path| board.ask(path));
             }
         });
     }
@@ -229,7 +226,7 @@ pub(super) fn every_line(plan: &mut Plan) {
 
 /// Words of every length that begin or end one another, longer ones both before and after.
 pub(super) fn every_length(plan: &mut Plan) {
-    let lengths = every(&plan.lengths);
+    let lengths = every(&plan.limits.length);
     for (size, direction) in pairs(plan.sizes.stretched((2, 2)), [Right, Direction::Up]) {
         let longest = plan.length(room(size, direction));
         let Some(line) = Path::near(size, size, direction, longest) else { continue };
