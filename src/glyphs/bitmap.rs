@@ -33,9 +33,8 @@ impl Bitmap {
         let mut words = Vec::new();
         let fits = height <= MAX_SIDE && width <= 4 * MAX_SIDE;
         if !fits || words.try_reserve_exact(word_count(height, width)).is_err() {
-            return Err(Error::Request(format!(
-                "an image of {height} by {width} pixels is too large"
-            )));
+            let fault = format!("an image of {height} by {width} pixels is too large");
+            return Err(Error::Request(fault));
         }
         words.resize(word_count(height, width), 0);
         Ok(Self { bits: BitVec::from_vec(words), height, width })
@@ -110,10 +109,8 @@ impl Bitmap {
     /// Becomes a copy of some rows of `other`.
     pub(crate) fn copy_rows(&mut self, other: &Self, rows: Range<usize>) {
         self.reshape(rows.len(), other.width);
-        let (source, first) = (
-            &other.words()[other.row_start(rows.start)..other.row_start(rows.end)],
-            self.row_start(0),
-        );
+        let source = &other.words()[other.row_start(rows.start)..other.row_start(rows.end)];
+        let first = self.row_start(0);
         self.words_mut()[first..][..source.len()].copy_from_slice(source);
         self.whiten_borders();
     }
@@ -153,10 +150,9 @@ impl Bitmap {
             self.words_mut()[first..][..stride + source.len()].split_at_mut(stride);
         pattern.iter_mut().enumerate().for_each(|(index, word)| *word = frame(index));
         for (row, source) in rows.chunks_exact_mut(stride).zip(source.chunks_exact(stride)) {
-            row.iter_mut()
-                .zip(source)
-                .zip(&*pattern)
-                .for_each(|((word, source), frame)| *word = !source & frame);
+            for ((word, source), frame) in row.iter_mut().zip(source).zip(&*pattern) {
+                *word = !source & frame;
+            }
         }
         // The last row's last bit would be the left side of a row that is not there.
         rows[rows.len() - 1] &= !(1 << 63);

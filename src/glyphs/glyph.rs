@@ -68,13 +68,11 @@ impl Tally {
     pub fn add_all(&mut self, holes: &[u64]) {
         for holes in holes.chunks(u8::MAX.into()) {
             let counts: u64 = holes.iter().map(|&holes| 1 << (8 * kind(holes))).sum();
-            self.0
-                .iter_mut()
-                .zip(counts.to_le_bytes())
-                .for_each(|(count, more)| *count += u64::from(more));
+            self.merge(Self(std::array::from_fn(|kind| counts >> (8 * kind) & 0xff)));
         }
     }
 
+    #[inline(always)]
     pub fn merge(&mut self, other: Self) {
         self.0.iter_mut().zip(other.0).for_each(|(count, more)| *count += more);
     }

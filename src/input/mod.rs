@@ -66,11 +66,8 @@ impl<'a> Input<'a> {
         let mut input = Self::open(path).ok()?;
         if input.size().is_none() {
             let mut text = Vec::new();
-            unpack(Box::new(input.body.bytes()?))
-                .ok()?
-                .take(most + 1)
-                .read_to_end(&mut text)
-                .ok()?;
+            let unpacked = unpack(Box::new(input.body.bytes()?)).ok()?;
+            unpacked.take(most + 1).read_to_end(&mut text).ok()?;
             input.body = Body::Bytes(text.into());
         }
         input.size().is_some_and(|size| size <= most).then_some(input)
@@ -122,11 +119,8 @@ impl<'a> Input<'a> {
     }
 
     pub(crate) fn map(&self) -> Option<&Mmap> {
-        if let (Some(_), Body::Mapped(map, _)) = (self.size(), &self.body) {
-            Some(map)
-        } else {
-            None
-        }
+        let Body::Mapped(map, _) = &self.body else { return None };
+        self.size().and(Some(map))
     }
 
     /// The input as a plain stream, unpacked and transcoded if it `decodes`.

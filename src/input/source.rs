@@ -99,11 +99,9 @@ impl<'a> Source<'a> {
         let (mut old, mut new) = (None, &[][..]);
         if let Kind::Slice { text, map: Some(map), done } = &mut self.kind {
             old = (done.len() >= RELEASE_BYTES).then(|| (*map, replace(done, done.end..done.end)));
-            new = if length <= MOST_TOUCHED {
-                &text[self.position - length..self.position]
-            } else {
-                &[]
-            };
+            if length <= MOST_TOUCHED {
+                new = &text[self.position - length..self.position];
+            }
         }
         move || {
             old.into_iter().for_each(|(map, range)| release(map, range));

@@ -20,7 +20,7 @@ pub(super) struct Backlog<'env> {
     helpers: usize,
 }
 
-/// What a pool thread does each time [`Spawner::call_helper`] is called.
+/// What a pool thread does each time `Spawner::call_helper` is called.
 pub(super) fn help(backlog: &Mutex<Backlog<'_>>) {
     (0..JOBS_PER_TURN).take_while(|_| run_oldest(backlog)).for_each(drop);
     lock(backlog).helpers -= 1;

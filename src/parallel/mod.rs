@@ -41,15 +41,12 @@ impl Executor {
         simd: Option<SimdLevel>,
     ) -> Result<Self, Unsupported> {
         let level = simd.map_or(Ok(Level::new()), SimdLevel::require)?;
-        let threads = match threads.map(NonZero::get) {
-            None => OnceLock::new(),
-            Some(count @ ..=MAX_THREADS) => count.into(),
-            Some(count) => {
-                return Err(Unsupported(format!(
-                    "{count} threads are over the limit of {MAX_THREADS}"
-                )));
-            }
-        };
+        if let Some(count) = threads.filter(|count| count.get() > MAX_THREADS) {
+            return Err(Unsupported(format!(
+                "{count} threads are over the limit of {MAX_THREADS}"
+            )));
+        }
+        let threads = threads.map_or_else(OnceLock::new, |count| count.get().into());
         Ok(Self { level, threads, pool: OnceLock::new() })
     }
 
@@ -157,6 +154,6 @@ fn is_in_other_pool(pool: &ThreadPool) -> bool {
 }
 
 /// What these locks guard is whole at every moment, so a panic elsewhere does not spoil it.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

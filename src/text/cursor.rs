@@ -229,10 +229,7 @@ impl<'a> Cursor<'a> {
         if !self.is_last && rest.len() <= CONTEXT && !rest.iter().copied().any(is_line_end) {
             return Stop::NeedMore(1);
         }
-        Stop::Fault(Box::new(Fault {
-            at,
-            expected: expected.to_string(),
-            found: found.to_string(),
-        }))
+        let (expected, found) = (expected.to_string(), found.to_string());
+        Stop::Fault(Box::new(Fault { at, expected, found }))
     }
 }

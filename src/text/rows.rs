@@ -10,7 +10,7 @@ use fearless_simd_macros::simd;
 
 use super::{Cells, Count, Cursor, MAX_CASE_BYTES, Parsed, Stop, is_line_end};
 use crate::os::make_room;
-use crate::parallel::{Context, Executor};
+use crate::parallel::Context;
 use crate::simd::{block, load, low_bits, prefetch};
 
 /// How much of a large rectangle one thread checks at a time.
@@ -98,16 +98,12 @@ impl<'a> Rows<'a> {
 
     /// Whether the rows hold only `cells`, and each is followed by its line end.
     #[inline(always)]
-    pub fn is_tidy<S: Simd>(
-        &self,
-        Context { simd, executor }: Context<'_, S>,
-        cells: Cells,
-    ) -> bool {
+    pub fn is_tidy<S: Simd>(&self, context: Context<'_, S>, cells: Cells) -> bool {
         match self.rows * self.stride {
             // A call would cost as much as these four vectors.
-            ..=256 => self.adds_up(simd, cells),
-            257..=PART_BYTES => self.adds_up_out_of_line(simd, cells),
-            _ => self.adds_up_in_parts(simd, executor, cells),
+            ..=256 => self.adds_up(context.simd, cells),
+            257..=PART_BYTES => self.adds_up_out_of_line(context.simd, cells),
+            _ => self.adds_up_in_parts(context, cells),
         }
     }
 
@@ -130,7 +126,11 @@ impl<'a> Rows<'a> {
     }
 
     #[inline(never)]
-    fn adds_up_in_parts<S: Simd>(self, simd: S, executor: &Executor, cells: Cells) -> bool {
+    fn adds_up_in_parts<S: Simd>(
+        self,
+        Context { simd, executor }: Context<'_, S>,
+        cells: Cells,
+    ) -> bool {
         let height = PART_BYTES.div_ceil(self.stride);
         let band = |part: usize| self.band(part * height..self.rows.min((part + 1) * height));
         executor.all(self.rows.div_ceil(height), |part| band(part).adds_up_out_of_line(simd, cells))
@@ -181,7 +181,7 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn read_rows<'b, S: Simd>(
         &mut self,
-        Context { simd, executor }: Context<'_, S>,
+        context: Context<'_, S>,
         header @ CaseHeader { at, rows, cols }: CaseHeader,
         cells: Cells,
         spare: &'b mut Vec<u8>,
@@ -202,7 +202,7 @@ impl<'a> Cursor<'a> {
             }
         } else if !self.is_last && text.len() > stride {
             // Spares a large case that is still arriving from being copied.
-            if grid.band(0..text.len() / stride).adds_up_in_parts(simd, executor, cells) {
+            if grid.band(0..text.len() / stride).adds_up_in_parts(context, cells) {
                 return Err(Stop::NeedMore(rows - text.len() / stride));
             }
         }

@@ -14,14 +14,11 @@ const FEW_TRIES: usize = 1 << 20;
 /// Tries every cell in reading order, and every direction from it.
 pub fn find(rows: &[impl AsRef<[u8]>], word: &[u8]) -> Option<Match> {
     let first = word.first()?;
-    for (row, cells) in rows.iter().enumerate() {
-        for (col, _) in
-            cells.as_ref().iter().enumerate().filter(|(_, cell)| cell.eq_ignore_ascii_case(first))
-        {
-            let start = (row + 1, col + 1);
-            if let Some(direction) =
-                Direction::ALL.into_iter().find(|&way| spells(rows, start, way, word))
-            {
+    for (row, cells) in (1..).zip(rows) {
+        let starts = (1..).zip(cells.as_ref()).filter(|(_, cell)| cell.eq_ignore_ascii_case(first));
+        for start in starts.map(|(col, _)| (row, col)) {
+            let mut directions = Direction::ALL.into_iter();
+            if let Some(direction) = directions.find(|&way| spells(rows, start, way, word)) {
                 return Some(Match {
                     start,
                     end: direction.walk(start, word.len() - 1),
@@ -49,18 +46,13 @@ pub(crate) fn spells(
 
 /// Writes a case's answer, with the blank line before it.
 pub(crate) fn write_answer(rows: &[&[u8]], words: &[Vec<u8>], out: &mut Vec<u8>) {
+    let starts = match (rows.len() * rows[0].len()).saturating_mul(words.len()) {
+        ..=FEW_TRIES => words.iter().map(|word| find(rows, word).map(|it| it.start)).collect(),
+        _ => starts_by_lines(rows, words),
+    };
     out.push(b'\n');
-    for (row, col) in starts(rows, words).into_iter().map(Option::unwrap_or_default) {
+    for (row, col) in starts.into_iter().map(Option::unwrap_or_default) {
         push_pair(out, row, col);
-    }
-}
-
-/// Each word's start, by [`find`] or, for a large case, by [`starts_by_lines`].
-pub(crate) fn starts(rows: &[&[u8]], words: &[Vec<u8>]) -> Vec<Option<(usize, usize)>> {
-    if (rows.len() * rows[0].len()).saturating_mul(words.len()) <= FEW_TRIES {
-        words.iter().map(|word| find(rows, word).map(|found| found.start)).collect()
-    } else {
-        starts_by_lines(rows, words)
     }
 }
 
@@ -104,16 +96,10 @@ pub fn starts_by_lines(
         }
     }
     let start = |word: &[u8]| {
-        distinct
-            .binary_search(&lower(word))
-            .ok()
-            .map(|index| best[index])
-            .filter(|&at| at < text.len())
+        let at = best[distinct.binary_search(&lower(word)).ok()?];
+        (at < text.len()).then(|| (at / width + 1, at % width + 1))
     };
-    words
-        .iter()
-        .map(|word| start(word.as_ref()).map(|at| (at / width + 1, at % width + 1)))
-        .collect()
+    words.iter().map(|word| start(word.as_ref())).collect()
 }
 
 fn cell(rows: &[impl AsRef<[u8]>], (row, col): (usize, usize)) -> Option<u8> {

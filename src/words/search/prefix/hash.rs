@@ -110,14 +110,14 @@ impl Layout {
 
 /// Hashing is vector work and probing is not, so each runs over a batch of lines on its own.
 #[repr(align(64))]
-pub(super) struct Batch {
+pub(super) struct KeyBatch {
     pub keys: [u32; BATCH],
     /// For each lane, first its slot of the filter, and then the bits in that slot.
     found: [u32; BATCH],
     wanted: [u32; BATCH],
 }
 
-impl Batch {
+impl KeyBatch {
     pub const EMPTY: Self = Self { keys: [0; BATCH], found: [0; BATCH], wanted: [0; BATCH] };
 
     /// Makes the keys of the lines from the start of `text`.

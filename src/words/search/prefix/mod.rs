@@ -20,7 +20,7 @@ use fearless_simd::{Simd, dispatch};
 use super::stage::{Budget, Outcome, Stage, WordId};
 use crate::simd::{prefetch, set_bits};
 use crate::words::Direction;
-use hash::{BATCH, Batch, Key, Layout};
+use hash::{BATCH, Key, KeyBatch, Layout};
 use table::{Entry, KeyTable};
 
 const BYTES_PER_PART: usize = 1 << 18;
@@ -85,7 +85,7 @@ struct Scan<'a> {
 
 impl Scan<'_> {
     fn run<S: Simd>(&mut self, simd: S, part: Range<usize>, spacing: usize) -> Outcome {
-        let (grid, mut batch) = (self.stage.grid, Batch::EMPTY);
+        let (grid, mut batch) = (self.stage.grid, KeyBatch::EMPTY);
         for direction in Direction::FORWARD {
             let step = direction.offset(grid.stride) as usize;
             let gap = if step == 1 { spacing.min(2) } else { 1 };
