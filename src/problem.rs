@@ -51,6 +51,11 @@ impl Framing {
     pub fn closing(self) -> &'static str {
         if self.is_counted { "" } else { "0 0\n" }
     }
+
+    /// The length of the opening and the closing.
+    pub fn bytes(self, cases: u64) -> u64 {
+        (self.opening(cases).len() + self.closing().len()) as u64
+    }
 }
 
 /// The form of the answers.

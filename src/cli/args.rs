@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
+use humantime::parse_duration;
 
 use crate::generate::Profile;
 use crate::text::printable;
@@ -28,12 +29,8 @@ pub(super) struct SolverFlags {
 
 impl SolverFlags {
     pub fn options(&self) -> Options {
-        Options {
-            problem: self.problem,
-            threads: self.threads,
-            simd: self.simd,
-            ..Options::default()
-        }
+        let Self { problem, threads, simd } = *self;
+        Options { problem, threads, simd, ..Options::default() }
     }
 }
 
@@ -89,9 +86,7 @@ pub(super) fn size(text: &str) -> Result<u64, String> {
 
 /// Such as `500ms` or `2m`; a bare number is in seconds.
 pub(super) fn duration(text: &str) -> Result<Duration, String> {
-    match humantime::parse_duration(text)
-        .or_else(|_| humantime::parse_duration(&format!("{text}s")))
-    {
+    match parse_duration(text).or_else(|_| parse_duration(&format!("{text}s"))) {
         Ok(time) if !time.is_zero() => Ok(time),
         _ => Err("expected a time above zero, such as 500ms, 2s or 10m".into()),
     }

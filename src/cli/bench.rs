@@ -109,11 +109,8 @@ pub(super) fn run(args: Args) -> Result<u8> {
     if let Some(before) = before {
         let is_generated = |it: &Workload| matches!(it.source, Source::Generated { .. });
         let has_same_seed = seed == before.setup.seed || !plan.workloads.iter().any(is_generated);
-        ensure!(
-            has_same_seed && plan.meets_baseline(),
-            "nothing matches the baseline: {}",
-            bench_contents(before)
-        );
+        let meets = has_same_seed && plan.meets_baseline();
+        ensure!(meets, "nothing matches the baseline: {}", bench_contents(before));
     }
     let files = plan.workloads.iter().flat_map(|workload| match &workload.source {
         Source::File { input, answer } => [Some(input.clone()), answer.clone()],
@@ -121,7 +118,7 @@ pub(super) fn run(args: Args) -> Result<u8> {
     });
     let inputs =
         Vec::from_iter(files.flatten().chain(files_of(&programs)).chain(args.baseline.clone()));
-    let json = args.json.as_deref().map(|path| Output::create(Some(path), &inputs)).transpose()?;
+    let json = Output::create_if(&args.json, &inputs)?;
 
     let simd = args.simd.or(SimdLevel::available().last()).unwrap_or(SimdLevel::Scalar).to_string();
     let setup = Setup { cpu: cpu_name(), simd, threads: threads[threads.len() - 1], seed };
@@ -165,16 +162,14 @@ impl Args {
                 let generator =
                     Generator::new(profile, seed, &overrides)?.answers(Answers::Audited);
                 let is_one_giant = !profile.is_legal() && shape.is_empty();
-                let cases = if is_one_giant || !self.size.is_empty() {
-                    1
-                } else {
-                    generator.cases_for_size(DEFAULT_SIZE)
-                };
+                let is_default_size = !is_one_giant && self.size.is_empty();
+                let cases =
+                    if is_default_size { generator.cases_for_size(DEFAULT_SIZE) } else { 1 };
                 workloads.push(Workload {
                     name: profile.name.into(),
                     has_small_cases: profile.is_legal() && shape.is_empty(),
                     shape,
-                    source: Source::Generated { generator, problem: profile.problem(), cases },
+                    source: Source::Generated { generator, cases },
                 });
             }
         }
@@ -183,14 +178,9 @@ impl Args {
 
     fn file(&self, path: &Path) -> Result<Workload> {
         let name = path.to_string_lossy().into_owned();
-        ensure!(
-            path.is_file(),
-            "{name} is neither a profile (see `glyphmill gen --list`) nor a file"
-        );
-        ensure!(
-            self.shape.scan()[0].0.is_empty(),
-            "{name} is a file, so its shape cannot be changed"
-        );
+        let (is_file, has_shape) = (path.is_file(), !self.shape.scan()[0].0.is_empty());
+        ensure!(is_file, "{name} is neither a profile (see `glyphmill gen --list`) nor a file");
+        ensure!(!has_shape, "{name} is a file, so its shape cannot be changed");
         let source = Source::File { input: path.into(), answer: answer_to(path) };
         Ok(Workload { name, shape: Shape::new(), source, has_small_cases: false })
     }
@@ -228,10 +218,8 @@ impl Args {
 
 /// The hidden `read` command: all that `solve` does to get at the bytes, and nothing more.
 pub(super) fn read(flags: &SolverFlags) -> Result<u8> {
-    console::say(crate::batch::checksum(
-        &Solver::new(flags.options())?.executor,
-        Input::stdin()?,
-    )?)?;
+    let solver = Solver::new(flags.options())?;
+    console::say(crate::batch::checksum(&solver.executor, Input::stdin()?)?)?;
     Ok(0)
 }
 

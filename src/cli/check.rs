@@ -114,9 +114,8 @@ fn judge(args: &Args, output: &Path, answer: Option<&Path>) -> Result<Option<Fai
     let (input, mut output, mut answer) =
         (open(&args.input)?, open(output)?, answer.map(open).transpose()?);
     // A judging system hands over what a program wrote; a person may have saved or packed it.
-    let output =
-        if args.protocol.is_some() { Text::raw(&mut output)? } else { Text::decoded(&mut output)? };
-    let answer = answer.as_mut().map(Text::decoded).transpose()?;
+    let output = Text::of(&mut output, args.protocol.is_none())?;
+    let answer = answer.as_mut().map(|it| Text::of(it, true)).transpose()?;
     let checked = check(&Solver::new(args.solver.options())?, || Ok(input), output, answer)?;
     checked.notes.iter().for_each(console::note);
     Ok(checked.verdict(args.ignore_space))

@@ -2,9 +2,9 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::Error;
 use crate::report::DOUBT;
@@ -41,63 +41,53 @@ pub(super) fn fault(label: &str, fault: &anyhow::Error) {
     if let Some(Error::Input(fault)) = fault.downcast_ref()
         && !fault.excerpt.is_empty()
     {
-        let (line, column) = (fault.line.to_string(), fault.excerpt_column);
-        tell(format_args!(
-            " {line} | {}\n {:width$} | {:column$}{BAD}^{BAD:#}",
-            fault.excerpt,
-            "",
-            "",
-            width = line.len()
-        ));
+        let line = fault.line.to_string();
+        let (margin, indent) = (" ".repeat(line.len()), " ".repeat(fault.excerpt_column));
+        tell(format_args!(" {line} | {}\n {margin} | {indent}{BAD}^{BAD:#}", fault.excerpt));
     }
 }
 
 /// A bar that appears on a terminal once a run has turned out to be long.
-pub(super) struct Progress {
-    /// `None` where no bar is wanted.
-    started: Option<Instant>,
-    total: Option<u64>,
-    counts_bytes: bool,
-    done: u64,
-    bar: Option<ProgressBar>,
-}
+pub(super) struct Progress(Option<ProgressBar>);
 
 impl Progress {
     /// `is_wanted` should be false while results scroll past on the same terminal.
     pub fn bytes(total: Option<u64>, is_wanted: bool) -> Self {
-        let started = (is_wanted && io::stderr().is_terminal()).then(Instant::now);
-        Self { started, total, counts_bytes: true, done: 0, bar: None }
+        let template = match total {
+            Some(_) => "{wide_bar} {decimal_bytes} of {decimal_total_bytes}, {eta} left",
+            None => "{spinner} {decimal_bytes}, {decimal_bytes_per_sec}",
+        };
+        if is_wanted { Self::new(total, template) } else { Self(None) }
     }
 
     pub fn items(total: Option<u64>) -> Self {
-        let mut progress = Self::bytes(total, true);
-        progress.counts_bytes = false;
-        progress
-    }
-
-    pub fn advance(&mut self, amount: usize) {
-        self.done += amount as u64;
-        if self.started.is_some_and(|started| started.elapsed() > Duration::from_millis(500)) {
-            let template = match (self.counts_bytes, self.total) {
-                (true, Some(_)) => {
-                    "{wide_bar} {decimal_bytes} of {decimal_total_bytes}, {eta} left"
-                }
-                (true, None) => "{spinner} {decimal_bytes}, {decimal_bytes_per_sec}",
-                (false, Some(_)) => "{wide_bar} {human_pos} of {human_len}, {eta} left",
-                (false, None) => "{spinner} {human_pos} cases, {elapsed}",
-            };
-            let style =
-                || ProgressStyle::with_template(template).expect("the templates are well formed");
-            let bar = self.bar.get_or_insert_with(|| {
-                self.total.map_or_else(ProgressBar::no_length, ProgressBar::new).with_style(style())
-            });
-            bar.set_position(self.done);
+        match total {
+            Some(_) => Self::new(total, "{wide_bar} {human_pos} of {human_len}, {eta} left"),
+            None => Self::new(total, "{spinner} {human_pos} cases, {elapsed}"),
         }
     }
-}
 
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    fn new(total: Option<u64>, template: &str) -> Self {
+        Self(io::stderr().is_terminal().then(|| {
+            let style =
+                ProgressStyle::with_template(template).expect("the template is well formed");
+            ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden()).with_style(style)
+        }))
+    }
+
+    pub fn advance(&self, amount: u64) {
+        self.bar().inspect(|bar| bar.inc(amount));
+    }
+
+    pub fn set(&self, done: u64) {
+        self.bar().inspect(|bar| bar.set_position(done));
+    }
+
+    fn bar(&self) -> Option<&ProgressBar> {
+        let bar = self.0.as_ref()?;
+        if bar.is_hidden() && bar.elapsed() > Duration::from_millis(500) {
+            bar.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        Some(bar)
     }
 }

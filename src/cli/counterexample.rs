@@ -1,7 +1,6 @@
 //! What `stress` and `shrink` do with a failure: shrink it, save it and show it.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -10,12 +9,13 @@ use super::args;
 use super::console::{self, BAD, Progress};
 use super::programs::ProgramFlags;
 use crate::draw::terminal::Terminal;
+use crate::judge::case_list::Size;
 use crate::judge::process::Limits;
 use crate::judge::shrink::{Ending, Rate, Shrunk, shrink};
 use crate::judge::stress::Counterexample;
-use crate::judge::trial::{Finding, Size, Trial};
+use crate::judge::trial::{Finding, Trial};
 use crate::judge::{Failure, Verdict, corpus};
-use crate::text::{plural, printable};
+use crate::text::{plural, printable, visible};
 
 /// Larger inputs are only saved, not printed.
 const LONGEST_PRINTED: u64 = 400;
@@ -46,13 +46,9 @@ impl ShrinkFlags {
         folder: &Path,
     ) -> Result<Saved<'a>> {
         let whole = finding.cases.bytes();
-        let progress = Mutex::new((Progress::bytes(Some(whole), true), whole));
-        let shrunk = shrink(trial, finding, self.shrink_time, &|Size { bytes, .. }| {
-            if let Ok((bar, left)) = progress.lock().as_deref_mut() {
-                bar.advance(left.saturating_sub(bytes) as usize);
-                *left = bytes.min(*left);
-            }
-        })?;
+        let progress = Progress::bytes(Some(whole), true);
+        let report = |left: u64| progress.set(whole.saturating_sub(left));
+        let shrunk = shrink(trial, finding, self.shrink_time, &report)?;
         let path = corpus::save(folder, corpus::MINIMAL, &shrunk.finding, trial.referee.solver)?;
         Ok(Saved { shrunk, path })
     }
@@ -69,58 +65,47 @@ impl Saved<'_> {
     /// The reason comes first, so that no drawing can push it off the screen.
     pub fn show(&self, trial: &Trial<'_>, flags: &ProgramFlags) -> Result<()> {
         let Shrunk { finding, rate, needs, ending } = &self.shrunk;
-        let Size { cases, bytes } = finding.cases.size();
-        console::say(format_args!("\n{}", describe(&finding.failure)))?;
+        let size @ Size { cases, bytes } = finding.cases.size();
+        let mut lines = vec![format!("\n{}", describe(&finding.failure))];
         if finding.errors.is_some() {
             let path = printable(&self.path.with_extension("err").to_string_lossy());
-            console::say(format_args!("  all of standard error is in {path}"))?;
+            lines.push(format!("  all of standard error is in {path}"));
         }
-        console::say(format_args!(
-            "\nsmallest input found ({}, {})",
-            plural(cases, "case"),
-            plural(bytes, "byte")
-        ))?;
-        for line in needs.iter().cloned().chain(doubts(*rate, *ending)) {
-            console::say(format_args!("  {line}"))?;
-        }
+        lines.push(format!("\nsmallest input found ({size})"));
+        lines.extend(
+            needs.iter().cloned().chain(doubts(*rate, *ending)).map(|it| format!("  {it}")),
+        );
         if bytes <= LONGEST_PRINTED {
             let mut text = b"\n".to_vec();
             finding.cases.write(&mut text)?;
-            let lines =
-                text.trim_ascii_end().split(|&byte| byte == b'\n').map(crate::text::visible);
-            console::say(Vec::from_iter(lines).join("\n"))?;
+            lines.extend(text.trim_ascii_end().split(|&byte| byte == b'\n').map(visible));
         }
         if cases <= LARGEST_DRAWN.cases && bytes <= LARGEST_DRAWN.bytes {
             let terminal = Terminal::stdout();
             for case in finding.cases.cases()? {
                 let picture = case.picture(trial.referee.solver, terminal.room());
-                console::say(format_args!("\n{}", terminal.render(&picture)))?;
+                lines.push(format!("\n{}", terminal.render(&picture)));
             }
         }
-        let command = |name: &str, limits, more: &[String]| {
+        let command = |name: &str, more: Option<String>| {
             // The `./` keeps a name that starts with a dash from being read as a flag.
-            let start = ["glyphmill", name, &Path::new(".").join(&self.path).to_string_lossy()]
-                .map(String::from);
-            let flags = flags.to_flags(trial.program, limits).chain(more.iter().cloned());
+            let path = Path::new(".").join(&self.path);
+            let start = ["glyphmill", name, &path.to_string_lossy()].map(String::from);
+            let flags = flags.to_flags(trial.program, self.replay_limits(trial)).chain(more);
             printable(&shell_words::join(start.into_iter().chain(flags)))
         };
         if *ending != Ending::Finished {
-            let out = format!("--out={}", self.path.parent().unwrap_or(&self.path).display());
-            console::say(format_args!(
-                "\ngo on shrinking with:\n  {}",
-                command("shrink", self.replay_limits(trial), &[out])
-            ))?;
+            let out = args::flag("out", self.path.parent().map(Path::display));
+            lines.push(format!("\ngo on shrinking with:\n  {}", command("shrink", out)));
         }
-        Ok(console::say(format_args!(
-            "\nreplay with:\n  {}",
-            command("sweep", self.replay_limits(trial), &[])
-        ))?)
+        lines.push(format!("\nreplay with:\n  {}", command("sweep", None)));
+        Ok(console::say(lines.join("\n"))?)
     }
 
     /// `sweep` has one limit for a whole file, which must not hide the failure behind another.
     fn replay_limits(&self, trial: &Trial<'_>) -> Limits {
         let Finding { cases, failure, time, limits, .. } = &self.shrunk.finding;
-        let mut replay = trial.limits.with_room_for(cases.bytes(), cases.len());
+        let mut replay = trial.limits.with_room_for(cases.size());
         if failure.verdict != Verdict::TimeLimit && *time > replay.cpu / 2 {
             replay.cpu = Duration::from_secs(time.as_secs().saturating_add(1).saturating_mul(4))
                 .min(limits.cpu)

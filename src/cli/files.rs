@@ -39,10 +39,10 @@ pub(super) fn run(
 ) -> Result<(), Error> {
     let run_large = |path: &Path, listener: &mut dyn Listener| {
         let input = open(path)?;
-        let (mut progress, mut read) = (Progress::bytes(input.size(), shows_progress), 0);
+        let progress = Progress::bytes(input.size(), shows_progress);
         let caller = if paths.len() > 1 { Caller::ManyFiles } else { Caller::OneFile };
         solver.run(input, task, caller, &mut |chunk| {
-            progress.advance(chunk.read.wrapping_sub(std::mem::replace(&mut read, chunk.read)));
+            progress.set(chunk.read as u64);
             listener.output(chunk.output).map(ControlFlow::Continue)
         })
     };

@@ -97,8 +97,8 @@ pub fn verdict(
     mut answer: Option<crate::Input<'_>>,
 ) -> Result<String, Error> {
     use crate::judge::check::Text;
-    let answer = answer.as_mut().map(Text::raw).transpose()?;
-    crate::judge::check::check(solver, || Ok(input), Text::raw(&mut output)?, answer)
+    let answer = answer.as_mut().map(|it| Text::of(it, false)).transpose()?;
+    crate::judge::check::check(solver, || Ok(input), Text::of(&mut output, false)?, answer)
         .map(|checked| check::summary(&checked.verdict(false)))
 }
 

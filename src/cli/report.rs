@@ -35,7 +35,7 @@ pub(super) fn run(args: Args) -> Result<u8> {
     let report = Report::new(&record, baseline.as_ref())?;
     let (inputs, mut is_shown) = (Vec::from_iter(args.records.iter().chain(&args.baseline)), false);
     for path in &args.output {
-        let output = Output::create(Some(path), &inputs)?;
+        let output = Output::create(path, &inputs)?;
         match args.format.or(format_of(path)).unwrap_or(Format::Text) {
             Format::Text if output.is_stdout() => is_shown = true,
             format => publish(&report, [(Some(output), format)], false)?,

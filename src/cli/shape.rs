@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
 use crate::generate::Overrides;
 use crate::judge::bench::Shape;
@@ -67,19 +67,11 @@ impl ShapeFlags {
 
     /// For the commands that take one value for each flag.
     pub fn single(&self) -> Result<Overrides> {
-        fn only<T: Clone>(values: &[T]) -> Result<Option<T>> {
-            match values {
-                [_, _, ..] => bail!("only `bench` takes a list of shapes; a range is written 3-15"),
-                _ => Ok(values.first().cloned()),
-            }
-        }
-        Ok(Overrides {
-            rows: only(&self.rows)?,
-            cols: only(&self.cols)?,
-            words: only(&self.words)?,
-            word_length: only(&self.word_length)?,
-            alphabet: only(&self.alphabet)?,
-        })
+        let Self { rows, cols, words, word_length, alphabet } = self;
+        let has_list =
+            [rows, cols, words, word_length].iter().any(|it| it.len() > 1) || alphabet.len() > 1;
+        ensure!(!has_list, "only `bench` takes a list of shapes; a range is written 3-15");
+        Ok(self.scan().remove(0).1)
     }
 }
 

@@ -40,7 +40,7 @@ pub(super) fn run(args: Args) -> Result<u8> {
         path.is_none() || has("png") || has("svg"),
         "the picture's name must end in .png or .svg"
     );
-    let output = path.map(|path| Output::create(Some(path), &[&args.file])).transpose()?;
+    let output = Output::create_if(&args.output, &[&args.file])?;
     let solver = Solver::new(args.solver.options())?;
     let (found, summary) = find_in(&solver, open(&args.file)?, Task::Read, |chunk| {
         let mut cases = chunk.cases.contains(&wanted).then(|| cases_in(&solver, &chunk))?;

@@ -2,6 +2,7 @@
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
@@ -14,7 +15,7 @@ use crate::judge::case_list::CaseList;
 use crate::judge::corpus;
 use crate::judge::process::Program;
 use crate::judge::trial::Trial;
-use crate::text::{plural, printable};
+use crate::text::printable;
 use crate::{Error, Options, Solver};
 
 #[derive(clap::Args)]
@@ -38,11 +39,8 @@ pub(super) fn run(args: Args) -> Result<u8> {
     let (programs, referee) = (args.programs.programs(&solver)?, args.programs.referee(&solver));
     ensure!(!programs.is_empty(), "name a program with --run");
     let cases = CaseList::read(&solver, open(&args.file)?)?;
-    let stem = if is_standard(&args.file) {
-        "input".as_ref()
-    } else {
-        args.file.file_stem().unwrap_or_default()
-    };
+    let stem =
+        args.file.file_stem().filter(|_| !is_standard(&args.file)).unwrap_or("input".as_ref());
     let root =
         args.shrinking.out.clone().unwrap_or_else(|| format!("failure-{}", stem.display()).into());
     signals::defer_interruption();
@@ -69,7 +67,7 @@ fn shrink_for<'a>(
         return Ok(true);
     }
     let outcome = match args.programs.time_limit {
-        Some(_) => trial.run(cases, trial.limits.with_room_for(cases.bytes(), cases.len()))?,
+        Some(_) => trial.run(cases, trial.limits.with_room_for(cases.size()))?,
         None => trial.judge_growing(cases)?,
     };
     let finding = match outcome {
@@ -77,11 +75,7 @@ fn shrink_for<'a>(
         Ok(run) => return fails_as_written(args, trial, cases, run.cost()),
     };
     let (verdict, size) = (finding.failure.verdict, finding.cases.size());
-    console::say(format_args!(
-        "{BAD}{verdict}{BAD:#} on {}, {}; shrinking",
-        plural(size.cases, "case"),
-        plural(size.bytes, "byte")
-    ))?;
+    console::say(format_args!("{BAD}{verdict}{BAD:#} on {size}; shrinking"))?;
     let saved = args.shrinking.shrink_and_save(trial, *finding, folder)?;
     if let Err(Error::Input(breach)) = trial.referee.solver.validate(open(&saved.path)?) {
         console::note(format_args!("the input breaks the judge rules: {breach}"));
@@ -95,11 +89,11 @@ fn fails_as_written(
     args: &Args,
     trial: &Trial<'_>,
     cases: &CaseList<'_>,
-    time: std::time::Duration,
+    time: Duration,
 ) -> Result<bool> {
     let is_as_run = |file: std::fs::Metadata| !file.is_file() || file.len() == cases.bytes();
     if !is_standard(&args.file) && !is_as_run(args.file.metadata()?) {
-        let limits = trial.limits.extended(8 * time).with_room_for(cases.bytes(), cases.len());
+        let limits = trial.limits.extended(8 * time).with_room_for(cases.size());
         let run = trial.referee.with_runner(|runner| {
             trial.referee.judge(runner, trial.program, (&args.file, None), limits)
         })?;
@@ -111,9 +105,7 @@ fn fails_as_written(
             return Ok(true);
         }
     }
-    console::say(format_args!(
-        "{GOOD}passed{GOOD:#} {}, so there is nothing to shrink",
-        display_name(&args.file)
-    ))?;
+    let name = display_name(&args.file);
+    console::say(format_args!("{GOOD}passed{GOOD:#} {name}, so there is nothing to shrink"))?;
     Ok(false)
 }

@@ -34,15 +34,10 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<u8> {
     let solver = Solver::new(args.solver.options())?;
     let paths = or_stdin(args.files);
-    let mut output = Output::create(args.output.as_deref(), &paths)?;
+    let mut output = Output::create(args.output.as_deref().unwrap_or("-".as_ref()), &paths)?;
     output.set_threads(args.solver.threads)?;
-    files::run(
-        &solver,
-        Task::Solve(args.format, args.absent),
-        &paths,
-        !output.is_terminal(),
-        &mut output,
-    )?;
+    let task = Task::Solve(args.format, args.absent);
+    files::run(&solver, task, &paths, !output.is_terminal(), &mut output)?;
     output.finish()?;
     Ok(0)
 }
@@ -53,10 +48,9 @@ impl Listener for Output {
     }
 
     fn outcome(&mut self, path: &Path, outcome: Result<Summary, Error>) -> Result<(), Error> {
-        outcome?
-            .notes
-            .iter()
-            .for_each(|note| console::note(format_args!("{}: {note}", display_name(path))));
+        for note in outcome?.notes {
+            console::note(format_args!("{}: {note}", display_name(path)));
+        }
         Ok(())
     }
 }

@@ -1,8 +1,7 @@
 //! `glyphmill stress`
 
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -19,7 +18,7 @@ use super::signals;
 use crate::generate::Profile;
 use crate::judge::digest::Digest;
 use crate::judge::process::Program;
-use crate::judge::stress::{Coverage, Entry, Event, Origin, Plan, Record, find_failure};
+use crate::judge::stress::{Coverage, Entry, Event, Origin, Plan, Record, Slowest, find_failure};
 use crate::judge::trial::Trial;
 use crate::judge::{Failure, Shard, Verdict, corpus, interrupt};
 use crate::report::{self, Format, Report};
@@ -80,16 +79,9 @@ pub(super) fn run(args: Args) -> Result<u8> {
     plan.check(solver.executor.threads())?;
     let (programs, referee) = (args.programs.programs(&solver)?, args.programs.referee(&solver));
     ensure!(!programs.is_empty(), "name a program with --run");
-    let mut protected = Vec::from_iter(files_of(&programs));
-    protected.extend(
-        args.shrinking
-            .out
-            .iter()
-            .flat_map(|out| corpus::inputs(out))
-            .flat_map(|it| [it.with_extension("ans"), it]),
-    );
-    let json =
-        args.json.as_deref().map(|path| Output::create(Some(path), &protected)).transpose()?;
+    let saved = args.shrinking.out.iter().flat_map(|out| corpus::inputs(out));
+    let saved = saved.flat_map(|input| [input.with_extension("ans"), input]);
+    let json = Output::create_if(&args.json, &Vec::from_iter(files_of(&programs).chain(saved)))?;
     let is_quiet = json.as_ref().is_some_and(Output::is_stdout);
     let stress = Stress { args: &args, plan: &plan, is_told: !is_quiet && programs.len() == 1 };
     if !is_quiet {
@@ -101,12 +93,8 @@ pub(super) fn run(args: Args) -> Result<u8> {
     let mut results = Vec::new();
     for (program, folder) in programs.iter().zip(corpus::folders(&root, &programs)) {
         if programs.len() > 1 {
-            console::status(format_args!(
-                "{} of {}: {}",
-                results.len() + 1,
-                programs.len(),
-                printable(&program.name)
-            ));
+            let (number, name) = (results.len() + 1, printable(&program.name));
+            console::status(format_args!("{number} of {}: {name}", programs.len()));
         }
         let folder = Some(folder).filter(|_| args.shrinking.out.is_some() || programs.len() > 1);
         results.push(stress.test(&Trial::new(&referee, program, args.programs.limits()), folder)?);
@@ -125,10 +113,8 @@ pub(super) fn run(args: Args) -> Result<u8> {
     let report = Report::new(&record, None)?;
     publish(&report, [(json, Format::Json)], !stress.is_told)?;
     if is_unfinished {
-        console::note(format_args!(
-            "to go on with new cases, run the same command with --seed {}",
-            plan.seed.wrapping_add(1)
-        ));
+        let seed = plan.seed.wrapping_add(1);
+        console::note(format!("to go on with new cases, run the same command with --seed {seed}"));
     }
     report.status()
 }
@@ -158,25 +144,19 @@ impl Stress<'_> {
         let entry = Entry { program: trial.program.name.clone(), ..Entry::default() };
         if let Some(failure) = &trial.program.build_failure {
             self.say(describe(failure))?;
-            return Ok(failed(entry, failure));
+            return Ok(failed(entry, failure.clone()));
         }
         // Each of several programs replays its own folder, and the inputs that all share.
-        let replayed = self
-            .args
-            .shrinking
-            .out
-            .iter()
-            .flat_map(|out| [Some(out), folder.as_ref().filter(|&own| own != out)]);
-        let saved = Vec::from_iter(replayed.flatten().flat_map(|folder| corpus::inputs(folder)));
-        let progress = Mutex::new(Progress::items(None));
+        let shared = self.args.shrinking.out.as_ref();
+        let own = folder.as_ref().filter(|&own| shared.is_some_and(|shared| shared != own));
+        let saved = Vec::from_iter(shared.into_iter().chain(own).flat_map(|it| corpus::inputs(it)));
+        let progress = Progress::items(None);
         let searched = find_failure(trial, self.plan, &saved, &|event| match event {
-            Event::TryingLarge(size) => console::status(format_args!(
-                "\rtrying a file of {:20}",
-                DecimalBytes(size.bytes).to_string()
-            )),
-            Event::Passed(size) => {
-                progress.lock().iter_mut().for_each(|bar| bar.advance(size.cases as usize))
+            Event::TryingLarge(size) => {
+                let size = DecimalBytes(size.bytes).to_string();
+                console::status(format_args!("\rtrying a file of {size:20}"));
             }
+            Event::Passed(size) => progress.advance(size.cases),
         })?;
         drop(progress);
         let mut entry = Entry { passed: searched.passed, notes: searched.notes, ..entry };
@@ -186,31 +166,29 @@ impl Stress<'_> {
             return Ok(entry);
         };
 
-        let (place, round) = match &origin {
-            Origin::Saved(path) => (format!("on {}", printable(&path.to_string_lossy())), 0),
-            Origin::Round { number, profile } => (
-                format!("in round {number} ({profile}) after {:.1} s", entry.passed.seconds),
-                *number,
-            ),
+        let (place, folder) = match origin {
+            Origin::Saved(path) => {
+                (format!("on {}", printable(&path.to_string_lossy())), folder.unwrap_or_default())
+            }
+            Origin::Round { number, profile } => {
+                let folder = folder.unwrap_or_else(|| self.default_folder(&format!("-{number}")));
+                corpus::save(&folder, corpus::ORIGINAL, &finding, trial.referee.solver)?;
+                let seconds = entry.passed.seconds;
+                (format!("in round {number} ({profile}) after {seconds:.1} s"), folder)
+            }
         };
-        let folder = folder.unwrap_or_else(|| self.default_folder(&format!("-{round}")));
-        if matches!(origin, Origin::Round { .. }) {
-            corpus::save(&folder, corpus::ORIGINAL, &finding, trial.referee.solver)?;
-        }
         self.say(format!("{BAD}{}{BAD:#} {place}; shrinking", finding.failure.verdict))?;
         let saved = self.args.shrinking.shrink_and_save(trial, *finding, &folder)?;
         if self.is_told {
             saved.show(trial, &self.args.programs)?;
         }
         entry.notes.extend(doubts(saved.shrunk.rate, saved.shrunk.ending));
-        Ok(failed(
-            Entry { counterexample: Some(saved.record()), ..entry },
-            &saved.shrunk.finding.failure,
-        ))
+        entry.counterexample = Some(saved.record());
+        Ok(failed(entry, saved.shrunk.finding.failure))
     }
 
     fn default_folder(&self, suffix: &str) -> PathBuf {
-        Path::new(&format!("failure-{}-{}{suffix}", self.plan.problem, self.plan.seed)).into()
+        format!("failure-{}-{}{suffix}", self.plan.problem, self.plan.seed).into()
     }
 
     fn say(&self, text: String) -> Result<()> {
@@ -218,43 +196,25 @@ impl Stress<'_> {
     }
 }
 
-fn failed(entry: Entry, Failure { verdict, reason, details, .. }: &Failure) -> Entry {
-    Entry {
-        verdict: Some(*verdict),
-        reason: Some(reason.clone()),
-        details: details.clone(),
-        ..entry
-    }
+fn failed(entry: Entry, Failure { verdict, reason, details, .. }: Failure) -> Entry {
+    Entry { verdict: Some(verdict), reason: Some(reason), details, ..entry }
 }
 
 /// How far a program got without failing.
 fn summary(Entry { verdict, passed, notes, .. }: &Entry) -> String {
     let Coverage { runs, cases, seconds, most_bytes, most_cases, slowest, .. } = passed;
-    let start = if verdict.is_some() {
-        format!("{GOOD}passed{GOOD:#}")
-    } else {
-        "interrupted after".into()
-    };
+    let start = verdict.map_or("interrupted after".into(), |_| format!("{GOOD}passed{GOOD:#}"));
+    let rate = Count((*cases as f64 / seconds) as u64);
+    let (cases, runs) = (plural(*cases, "case"), plural(*runs, "run"));
+    let (most_bytes, most_cases) = (DecimalBytes(*most_bytes), plural(*most_cases, "case"));
     let mut lines = vec![
-        format!(
-            "{start} {} in {} and {seconds:.1} s, {} a second",
-            plural(*cases, "case"),
-            plural(*runs, "run"),
-            Count((*cases as f64 / seconds) as u64)
-        ),
-        format!(
-            "reached: files of {}, and of {}",
-            DecimalBytes(*most_bytes),
-            plural(*most_cases, "case")
-        ),
+        format!("{start} {cases} in {runs} and {seconds:.1} s, {rate} a second"),
+        format!("reached: files of {most_bytes}, and of {most_cases}"),
     ];
-    lines.extend(slowest.iter().map(|it| {
-        format!(
-            "slowest: {}, {:.2?} a case",
-            it.profile,
-            Duration::from_secs_f64(it.seconds_per_case)
-        )
-    }));
+    if let Some(Slowest { profile, seconds_per_case }) = slowest {
+        let time = Duration::from_secs_f64(*seconds_per_case);
+        lines.push(format!("slowest: {profile}, {time:.2?} a case"));
+    }
     lines.extend(notes.iter().map(|note| printable(note)));
     lines.join("\n  ")
 }

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use anyhow::{Result, bail, ensure};
 
@@ -71,7 +70,9 @@ pub(super) fn run(args: Args) -> Result<u8> {
     let old_json = args.json.as_deref().filter(|path| !is_standard(path) && path.is_file());
     let resumed = old_json.filter(|_| args.resume).map(load).transpose()?;
     let inputs = Vec::from_iter(set.files().chain(files_of(&programs)).chain(args.baseline));
-    let (json, junit) = Output::create_pair(args.json.as_deref(), args.junit.as_deref(), &inputs)?;
+    let json = Output::create_if(&args.json, &inputs)?;
+    let junit = Output::create_if(&args.junit, &inputs)?;
+    json.iter().try_for_each(|json| json.require_apart(&junit))?;
 
     let [before, done] = [&baseline, &resumed].map(|record| record.as_ref().map(Baseline::new));
     let sweep = Sweep {
@@ -80,7 +81,6 @@ pub(super) fn run(args: Args) -> Result<u8> {
         tests: &set.tests,
         shard: args.shard,
         limits: args.programs.limits(),
-        ignores_space: args.programs.ignore_space,
         is_remembered: json.is_some() || baseline.is_some(),
         resumed: done.as_ref(),
         baseline: before.as_ref(),
@@ -91,9 +91,8 @@ pub(super) fn run(args: Args) -> Result<u8> {
         notes.push(format!("shard {} has no tests, as the whole set has only {all}", args.shard));
     }
     super::signals::defer_interruption();
-    let progress = Mutex::new(Progress::items(Some((own_tests * programs.len()) as u64)));
-    let (record, stop) =
-        sweep.run(|| progress.lock().iter_mut().for_each(|progress| progress.advance(1)))?;
+    let progress = Progress::items(Some((own_tests * programs.len()) as u64));
+    let (record, stop) = sweep.run(|| progress.advance(1))?;
     drop((progress, sweep));
 
     // What a faulty command got done is not worth a record that it was not asked to go on from.
@@ -122,10 +121,8 @@ fn vet(TestSet { tests, left_out }: &TestSet, computes_answers: bool) -> Result<
             true => "name it on the command line",
             false => "add its answer, or name it and pass --compute-answers",
         };
-        format!(
-            "left out, as no answer was found: {}; if one is a test, {advice}",
-            names(left_out.iter().collect())
-        )
+        let names = names(left_out.iter().collect());
+        format!("left out, as no answer was found: {names}; if one is a test, {advice}")
     });
     if tests.is_empty() {
         let names =

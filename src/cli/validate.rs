@@ -85,11 +85,10 @@ impl Listener for Verdicts {
 
     fn outcome(&mut self, path: &Path, outcome: Result<Summary, Error>) -> Result<(), Error> {
         match outcome {
-            Ok(Summary { problem, cases, .. }) => console::say(format_args!(
-                "{}: valid {problem} input, {}",
-                display_name(path),
-                plural(cases, "case")
-            )),
+            Ok(Summary { problem, cases, .. }) => {
+                let (name, cases) = (display_name(path), plural(cases, "case"));
+                console::say(format_args!("{name}: valid {problem} input, {cases}"))
+            }
             Err(breach @ Error::Input(_)) => {
                 self.all_valid = false;
                 console::fault("invalid", &breach.into());

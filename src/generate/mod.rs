@@ -58,8 +58,8 @@ pub enum Answers {
 
 /// Makes the cases of one profile and seed. Case `i` depends on nothing else.
 pub struct Generator {
-    problem: Problem,
-    seed: u64,
+    pub(crate) problem: Problem,
+    pub(crate) seed: u64,
     recipes: Vec<Recipe>,
     /// No case is larger.
     pub(crate) most_bytes: u64,

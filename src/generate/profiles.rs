@@ -89,6 +89,11 @@ impl Profile {
         Self::ALL.iter().find(|profile| profile.name == name)
     }
 
+    /// The profiles of a problem that keep the judge rules.
+    pub(crate) fn legal(problem: Problem) -> impl Iterator<Item = &'static Self> {
+        Self::ALL.iter().filter(move |profile| profile.problem() == problem && profile.is_legal())
+    }
+
     /// The problem that its cases belong to.
     pub fn problem(&self) -> Problem {
         match self.recipes {

@@ -15,8 +15,32 @@ use super::problems::{plain_case, read_case};
 use super::scan::scan;
 use super::test_case::Case;
 use crate::problem::Task;
-use crate::text::{Cursor, is_gap, is_line_end};
+use crate::text::{Cursor, is_gap, is_line_end, plural};
 use crate::{Error, Input, Problem, Solver};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Size {
+    pub cases: u64,
+    pub bytes: u64,
+}
+
+impl Size {
+    pub const UNLIMITED: Self = Self { cases: u64::MAX, bytes: u64::MAX };
+
+    pub fn min(self, other: Self) -> Self {
+        Self { cases: self.cases.min(other.cases), bytes: self.bytes.min(other.bytes) }
+    }
+
+    pub fn max(self, other: Self) -> Self {
+        Self { cases: self.cases.max(other.cases), bytes: self.bytes.max(other.bytes) }
+    }
+}
+
+impl std::fmt::Display for Size {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}, {}", plural(self.cases, "case"), plural(self.bytes, "byte"))
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct CaseList<'a> {
@@ -25,43 +49,36 @@ pub(crate) struct CaseList<'a> {
     parts: Vec<Part>,
 }
 
+/// Some consecutive cases, no more than are quick to parse; or one case, many times.
 #[derive(Clone)]
-enum Part {
-    /// Consecutive cases, no more than are quick to parse.
-    Stored {
-        file: Arc<File>,
-        bytes: Range<u64>,
-        cases: u64,
-    },
-    Repeated {
-        text: Arc<[u8]>,
-        times: u64,
-    },
+struct Part {
+    text: Text,
+    cases: u64,
+    times: u64,
 }
 
-impl Part {
-    fn cases(&self) -> u64 {
+#[derive(Clone)]
+enum Text {
+    Stored(Arc<File>, Range<u64>),
+    Held(Arc<[u8]>),
+}
+
+impl Text {
+    fn len(&self) -> u64 {
         match self {
-            Self::Stored { cases, .. } | Self::Repeated { times: cases, .. } => *cases,
+            Self::Stored(_, bytes) => bytes.end - bytes.start,
+            Self::Held(text) => text.len() as u64,
         }
     }
 
-    fn bytes(&self) -> u64 {
+    fn read(&self) -> Result<Arc<[u8]>> {
         match self {
-            Self::Stored { bytes, .. } => bytes.end - bytes.start,
-            Self::Repeated { text, times } => text.len() as u64 * times,
-        }
-    }
-
-    /// All stored cases, or the repeated one once.
-    fn text(&self) -> Result<Arc<[u8]>> {
-        match self {
-            Self::Stored { file, bytes, .. } => {
-                let mut text = vec![0; self.bytes() as usize];
+            Self::Stored(file, bytes) => {
+                let mut text = vec![0; self.len() as usize];
                 file.read_exact_at(&mut text, bytes.start).context("cannot read a scratch file")?;
                 Ok(text.into())
             }
-            Self::Repeated { text, .. } => Ok(Arc::clone(text)),
+            Self::Held(text) => Ok(Arc::clone(text)),
         }
     }
 }
@@ -75,17 +92,18 @@ impl<'a> CaseList<'a> {
             if cases > 0 {
                 let blank = if chunk.problem.framing().is_counted { &b"\n"[..] } else { b"" };
                 let text = cases_alone(solver, chunk.problem, chunk.input, cases);
-                let line_end = if text.last().is_some_and(|&last| is_line_end(last)) {
-                    &b""[..]
-                } else {
-                    b"\n"
-                };
+                let is_ended = text.last().copied().is_some_and(is_line_end);
+                let line_end = if is_ended { &b""[..] } else { b"\n" };
                 let start = end;
                 for piece in [blank, text, line_end] {
                     file.write_all_at(piece, end).map_err(Error::Write)?;
                     end += piece.len() as u64;
                 }
-                parts.push(Part::Stored { file: Arc::clone(&file), bytes: start..end, cases });
+                parts.push(Part {
+                    text: Text::Stored(Arc::clone(&file), start..end),
+                    cases,
+                    times: 1,
+                });
             }
             Ok(ControlFlow::Continue(()))
         });
@@ -96,23 +114,25 @@ impl<'a> CaseList<'a> {
         Ok(Self { solver, problem: summary.problem, parts })
     }
 
-    fn new(solver: &'a Solver, problem: Problem) -> Self {
-        Self { solver, problem, parts: Vec::new() }
+    pub fn emptied(&self) -> Self {
+        Self { parts: Vec::new(), ..*self }
     }
 
     /// A list of the same problem that has only this case.
     pub fn only(&self, case: &Case, times: u64) -> Self {
-        let part = (times > 0).then(|| Part::Repeated { text: case.text().into(), times });
+        let part =
+            (times > 0).then(|| Part { text: Text::Held(case.text().into()), cases: 1, times });
         Self { parts: Vec::from_iter(part), ..*self }
     }
 
     pub fn then(mut self, more: &Self) -> Self {
         for part in &more.parts {
-            match (self.parts.last_mut(), part) {
-                (
-                    Some(Part::Repeated { text, times }),
-                    Part::Repeated { text: next, times: more },
-                ) if text == next => *times += more,
+            match (self.parts.last_mut(), &part.text) {
+                (Some(Part { text: Text::Held(last), times, .. }), Text::Held(next))
+                    if last == next =>
+                {
+                    *times += part.times
+                }
                 _ => self.parts.push(part.clone()),
             }
         }
@@ -120,40 +140,38 @@ impl<'a> CaseList<'a> {
     }
 
     pub fn len(&self) -> u64 {
-        self.parts.iter().map(Part::cases).sum()
+        self.parts.iter().map(|part| part.cases * part.times).sum()
     }
 
     /// The size of the file that has these cases.
     pub fn bytes(&self) -> u64 {
-        let framing = self.problem.framing();
-        let frame = framing.opening(self.len()).len() + framing.closing().len();
-        frame as u64 + self.parts.iter().map(Part::bytes).sum::<u64>()
+        let frame = self.problem.framing().bytes(self.len());
+        frame + self.parts.iter().map(|part| part.text.len() * part.times).sum::<u64>()
+    }
+
+    pub fn size(&self) -> Size {
+        Size { cases: self.len(), bytes: self.bytes() }
     }
 
     pub fn slice(&self, range: Range<u64>) -> Result<Self> {
         let (mut parts, mut first) = (Vec::new(), 0);
         for part in &self.parts {
-            let inside = |at: u64| at.saturating_sub(first).min(part.cases());
-            let wanted = inside(range.start)..inside(range.end);
-            first += part.cases();
-            let cases = wanted.end.saturating_sub(wanted.start);
-            parts.push(match part {
+            let count = part.cases * part.times;
+            let [start, end] =
+                [range.start, range.end].map(|at| at.saturating_sub(first).min(count));
+            first += count;
+            let cases = end.saturating_sub(start);
+            parts.push(match &part.text {
                 _ if cases == 0 => continue,
-                _ if cases == part.cases() => part.clone(),
-                Part::Repeated { text, .. } => {
-                    Part::Repeated { text: Arc::clone(text), times: cases }
-                }
-                Part::Stored { file, bytes, .. } => {
-                    let text = part.text()?;
+                _ if cases == count => part.clone(),
+                Text::Held(_) => Part { times: cases, ..part.clone() },
+                Text::Stored(file, bytes) => {
+                    let text = part.text.read()?;
                     let mut cursor = Cursor::new(&text, true, false);
-                    let mut pass = |cases| {
-                        bytes.start + skip(self.solver, self.problem, &mut cursor, cases) as u64
-                    };
-                    Part::Stored {
-                        file: Arc::clone(file),
-                        bytes: pass(wanted.start)..pass(cases),
-                        cases,
-                    }
+                    let mut pass =
+                        |cases| skip_cases(self.solver, self.problem, &mut cursor, cases);
+                    let [start, end] = [start, cases].map(|cases| bytes.start + pass(cases) as u64);
+                    Part { text: Text::Stored(Arc::clone(file), start..end), cases, times: 1 }
                 }
             });
         }
@@ -168,10 +186,12 @@ impl<'a> CaseList<'a> {
     pub fn cases(&self) -> Result<Vec<Case>> {
         let mut cases = Vec::new();
         for part in &self.parts {
-            let (text, end) = (part.text()?, cases.len() + part.cases() as usize);
+            let text = part.text.read()?;
             let mut cursor = Cursor::new(&text, true, false);
             let distinct = std::iter::from_fn(|| read_case(self.solver, self.problem, &mut cursor));
-            cases.extend(Vec::from_iter(distinct).into_iter().cycle().take(end - cases.len()));
+            cases.extend(
+                std::iter::repeat_n(Vec::from_iter(distinct), part.times as usize).flatten(),
+            );
         }
         Ok(cases)
     }
@@ -183,15 +203,12 @@ impl<'a> CaseList<'a> {
     /// Each case's place, with the repeats of a case taken as one.
     pub fn groups(&self) -> impl DoubleEndedIterator<Item = Range<u64>> + use<> {
         let mut end = 0;
-        let place = |part: &Part| {
-            let size = if let Part::Repeated { times, .. } = part { *times } else { 1 };
-            end += part.cases();
-            (end - part.cases(), part.cases() / size, size)
+        let groups = |&Part { cases, times, .. }: &Part| {
+            let start = end;
+            end += cases * times;
+            (0..cases).map(move |index| start + index * times..start + (index + 1) * times)
         };
-        let groups = |(start, count, size): (u64, u64, u64)| {
-            (0..count).map(move |index| start + index * size..start + (index + 1) * size)
-        };
-        Vec::from_iter(self.parts.iter().map(place)).into_iter().flat_map(groups)
+        Vec::from_iter(self.parts.iter().map(groups)).into_iter().flatten()
     }
 
     /// The list after as many plain cases as make a file of exactly `bytes`, if that can be done.
@@ -210,7 +227,7 @@ impl<'a> CaseList<'a> {
         let rows = Vec::from_iter((1..=50).map(|cols| self.only(&plain(1, cols), 1)));
         let with = |lengths: [usize; 3]| {
             let rows = lengths.into_iter().filter_map(|cols| rows.get(cols.checked_sub(1)?));
-            rows.fold(Self::new(self.solver, self.problem), Self::then).then(&list)
+            rows.fold(self.emptied(), Self::then).then(&list)
         };
         lengths.map(with).find(|list| list.bytes() == bytes)
     }
@@ -219,15 +236,13 @@ impl<'a> CaseList<'a> {
     pub fn identity(&self) -> String {
         let mut digest = Digest::default();
         for part in &self.parts {
-            match part {
-                Part::Stored { file, bytes, .. } => {
-                    digest.add(format!("{:p} {bytes:?}", Arc::as_ptr(file)).as_bytes())
+            match &part.text {
+                Text::Stored(file, bytes) => {
+                    digest.add(format!("{:p} {bytes:?}", *file).as_bytes())
                 }
-                Part::Repeated { text, times } => {
-                    digest.add(text);
-                    digest.add(&times.to_le_bytes());
-                }
+                Text::Held(text) => digest.add(text),
             }
+            digest.add(&part.times.to_le_bytes());
         }
         digest.to_string()
     }
@@ -237,9 +252,8 @@ impl<'a> CaseList<'a> {
         let mut file = BufWriter::with_capacity(self.bytes().min(1 << 20) as usize, file);
         file.write_all(self.problem.framing().opening(self.len()).as_bytes())?;
         for part in &self.parts {
-            let (text, times) =
-                (part.text()?, if let Part::Repeated { times, .. } = part { *times } else { 1 });
-            (0..times).try_for_each(|_| file.write_all(&text))?;
+            let text = part.text.read()?;
+            (0..part.times).try_for_each(|_| file.write_all(&text))?;
         }
         file.write_all(self.problem.framing().closing().as_bytes())?;
         Ok(file.flush()?)
@@ -253,7 +267,7 @@ fn cases_alone<'t>(solver: &Solver, problem: Problem, text: &'t [u8], cases: u64
     let (start, trimmed) = (cursor.at, cursor.text.trim_ascii_end());
     // Only a terminator, or a row with gaps, ends like this. Parsing tells which it is.
     if trimmed.iter().rfind(|&&byte| byte != b'0').is_some_and(|&byte| is_gap(byte)) {
-        return &text[start..skip(solver, problem, &mut cursor, cases)];
+        return &text[start..skip_cases(solver, problem, &mut cursor, cases)];
     }
     cursor.at = trimmed.len();
     let _ = cursor.end_line("");
@@ -261,7 +275,12 @@ fn cases_alone<'t>(solver: &Solver, problem: Problem, text: &'t [u8], cases: u64
 }
 
 /// Moves past some cases, and returns the offset after them.
-fn skip(solver: &Solver, problem: Problem, cursor: &mut Cursor<'_>, cases: u64) -> usize {
+pub(super) fn skip_cases(
+    solver: &Solver,
+    problem: Problem,
+    cursor: &mut Cursor<'_>,
+    cases: u64,
+) -> usize {
     (0..cases).for_each(|_| drop(read_case(solver, problem, cursor)));
     cursor.at
 }

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::ops::ControlFlow;
 
 use super::compare::{
-    ABSENT, Comparison, LONGEST_LINE, Lines, Mismatch, Spacing, count_answers, read_lines,
+    ABSENT, Comparison, LONGEST_LINE, LineFeeds, Mismatch, Spacing, count_answers, read_lines,
 };
 use super::digest::Digest;
 use super::scan::{SOLVE, cases_in, find_in, scan};
@@ -23,17 +23,9 @@ pub(crate) struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    /// As people save it: perhaps compressed, or with a byte-order mark.
-    pub fn decoded(input: &'a mut Input<'_>) -> Result<Self, Error> {
-        Self::of(input, true)
-    }
-
-    /// As a program wrote it.
-    pub fn raw(input: &'a mut Input<'_>) -> Result<Self, Error> {
-        Self::of(input, false)
-    }
-
-    fn of(input: &'a mut Input<'_>, decodes: bool) -> Result<Self, Error> {
+    /// As a program wrote it or, if it `decodes`, as people save it: perhaps compressed, or with a
+    /// byte-order mark.
+    pub fn of(input: &'a mut Input<'_>, decodes: bool) -> Result<Self, Error> {
         let (name, size) = (input.name.clone(), input.size());
         match input.text(decodes) {
             Ok(reader) => Ok(Self { name, reader, size }),
@@ -64,7 +56,7 @@ pub(crate) fn check<'a>(
     output: Text<'_>,
     answer: Option<Text<'_>>,
 ) -> Result<Checked, Error> {
-    let mut comparison = Comparison::new(Lines::buffered(output.reader, output.size));
+    let mut comparison = Comparison::new(LineFeeds::buffered(output.reader, output.size));
     let unreadable = |cause| Error::Read { name: output.name.clone(), cause };
     let Some(answer) = answer else {
         let mut wrong = None;
@@ -123,7 +115,7 @@ fn against_answer(
     unreadable: &impl Fn(io::Error) -> Error,
 ) -> Result<Option<(u64, Mismatch)>, Error> {
     let (mut lines, mut block, mut answers) =
-        (Lines::buffered(answer.reader, answer.size), Vec::new(), 0);
+        (LineFeeds::buffered(answer.reader, answer.size), Vec::new(), 0);
     loop {
         read_lines(&mut lines, &mut block)
             .map_err(|cause| Error::Read { name: answer.name.clone(), cause })?;
@@ -181,12 +173,8 @@ fn explain(
 }
 
 fn unexplained(Mismatch { line, expected, got, .. }: &Mismatch) -> Failure {
-    let reason = format!(
-        "line {}: expected {}, got {}",
-        Count(*line),
-        quote_or_end(expected.as_deref()),
-        quote_or_end(got.as_deref())
-    );
+    let [expected, got] = [expected, got].map(|line| quote_or_end(line.as_deref()));
+    let reason = format!("line {}: expected {expected}, got {got}", Count(*line));
     Failure::new(Verdict::WrongAnswer, reason)
 }
 
@@ -199,10 +187,6 @@ fn spacing_reason(spacing: &Spacing) -> String {
         Some(b'\t') => "a tab".into(),
         Some(byte) => quote(&[byte]),
     };
-    format!(
-        "line {}: expected {}, got {}; all tokens are right",
-        Count(spacing.line),
-        name(spacing.expected),
-        name(spacing.got)
-    )
+    let (line, expected, got) = (Count(spacing.line), name(spacing.expected), name(spacing.got));
+    format!("line {line}: expected {expected}, got {got}; all tokens are right")
 }

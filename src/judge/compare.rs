@@ -15,14 +15,14 @@ pub(super) const LONGEST_LINE: u64 = 1 << 20;
 pub(super) const ABSENT: &[u8] = b"0 0\n";
 
 /// A reader whose lines all end in LF, the last one too.
-pub(super) struct Lines<R> {
+pub(super) struct LineFeeds<R> {
     reader: R,
     last: u8,
     /// Of all that it has given.
     digest: Digest,
 }
 
-impl<R: Read> Lines<R> {
+impl<R: Read> LineFeeds<R> {
     pub fn buffered(reader: R, size: Option<u64>) -> BufReader<Self> {
         let capacity = size.map_or(BUFFER, |size| size.clamp(1, BUFFER as u64) as usize);
         BufReader::with_capacity(capacity, Self { reader, last: b'\n', digest: Digest::default() })
@@ -55,7 +55,7 @@ impl<R: Read> Lines<R> {
     }
 }
 
-impl<R: Read> Read for Lines<R> {
+impl<R: Read> Read for LineFeeds<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.read_with_line_feeds(buffer).inspect(|&count| self.digest.extend(&buffer[..count]))
     }
@@ -106,7 +106,7 @@ pub(super) struct Spacing {
 }
 
 pub(super) struct Comparison<R> {
-    output: Peekable<BufReader<Lines<R>>>,
+    output: Peekable<BufReader<LineFeeds<R>>>,
     /// Whether the output has no line for an absent word; its first such word decides.
     skips_absent: Option<bool>,
     /// The lines and the last byte of the expected text fed so far.
@@ -116,7 +116,7 @@ pub(super) struct Comparison<R> {
 }
 
 impl<R: Read> Comparison<R> {
-    pub fn new(output: BufReader<Lines<R>>) -> Self {
+    pub fn new(output: BufReader<LineFeeds<R>>) -> Self {
         let output = Peekable { passed: VecDeque::new(), rest: output };
         Self { output, skips_absent: None, lines: 0, previous: b'\n', spacing: None }
     }
@@ -161,11 +161,8 @@ impl<R: Read> Comparison<R> {
                 continue;
             }
             let (wants_blank, got_blank) = (is_blank(wanted), got.is_some_and(is_blank));
-            let is_spacing = if is_blank(self.previous) {
-                wants_blank || got_blank
-            } else {
-                wants_blank && got_blank
-            };
+            let is_between_tokens = is_blank(self.previous) || (wants_blank && got_blank);
+            let is_spacing = is_between_tokens && (wants_blank || got_blank);
             if !is_spacing {
                 return self.mismatch(expected, at, broke_at).map(Some);
             }
@@ -191,12 +188,8 @@ impl<R: Read> Comparison<R> {
             let blanks = output.iter().take_while(|&&byte| is_blank(byte)).count();
             if blanks == 0 {
                 let got = Some(rest_of_line(self.output.current())?);
-                return Ok(Some(Mismatch {
-                    line: self.lines + 1,
-                    answers_before: 0,
-                    expected: None,
-                    got,
-                }));
+                let line = self.lines + 1;
+                return Ok(Some(Mismatch { line, answers_before: 0, expected: None, got }));
             }
             self.output.current().consume(blanks);
             self.note_spacing(b"", None, Some(first));
@@ -227,12 +220,8 @@ impl<R: Read> Comparison<R> {
         };
         let (line, answers_before) =
             (self.lines + count_lines(&expected[..start]) + 1, count_answers(&expected[..start]));
-        Ok(Mismatch {
-            line,
-            answers_before,
-            expected: Some(rest_of_line(&expected[start..])?),
-            got,
-        })
+        let expected = Some(rest_of_line(&expected[start..])?);
+        Ok(Mismatch { line, answers_before, expected, got })
     }
 }
 
@@ -275,8 +264,8 @@ mod tests {
         #[test]
         fn agrees_with_comparing_whole_texts(expected in "[a \n\r]{0,6}", got in "[aab \t\n\r]{0,6}", size in 1..5u64) {
             let tidy = |text: &str| text.replace("\r\n", "\n").replace('\r', "\n").lines().map(String::from).collect::<Vec<_>>();
-            let mut answer = Lines::buffered(expected.as_bytes(), Some(size));
-            let mut comparison = Comparison::new(Lines::buffered(got.as_bytes(), Some(size)));
+            let mut answer = LineFeeds::buffered(expected.as_bytes(), Some(size));
+            let mut comparison = Comparison::new(LineFeeds::buffered(got.as_bytes(), Some(size)));
             let mut block = Vec::new();
             let mismatch = loop {
                 read_lines(&mut answer, &mut block).unwrap();

@@ -25,12 +25,9 @@ pub(crate) fn folders(root: &Path, programs: &[Program]) -> Vec<PathBuf> {
     let mut taken = HashSet::new();
     let folder = |program: &Program| {
         let is_odd = |letter: char| !letter.is_alphanumeric() && !matches!(letter, '.' | '_');
-        let parts = program
-            .name
-            .split(is_odd)
-            .map(|part| part.trim_matches('.'))
-            .filter(|part| !part.is_empty());
-        let mut name = String::from_iter(Vec::from_iter(parts).join("-").chars().take(60));
+        let parts = program.name.split(is_odd).map(|part| part.trim_matches('.'));
+        let parts = Vec::from_iter(parts.filter(|part| !part.is_empty()));
+        let mut name = String::from_iter(parts.join("-").chars().take(60));
         while name.is_empty() || !taken.insert(name.to_lowercase()) {
             name.push('_');
         }

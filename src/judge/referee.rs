@@ -1,5 +1,6 @@
 //! Runs a program on a test and reaches its verdict.
 
+use std::num::NonZero;
 use std::path::Path;
 
 use anyhow::Result;
@@ -7,13 +8,18 @@ use anyhow::Result;
 use super::check::{Text, check};
 use super::process::{Limits, Program, Run, Runner};
 use super::scan;
-use crate::parallel::Pool;
+use crate::parallel::{Executor, Pool};
 use crate::{Error, Input, Solver};
+
+/// A pool whose threads wait for programs and for the solver, and so are not the solver's own.
+pub(super) fn waiters(threads: usize) -> Result<Executor> {
+    Ok(Executor::new(NonZero::new(threads.max(1)), None)?)
+}
 
 pub(crate) struct Referee<'a> {
     pub solver: &'a Solver,
     /// Whether the right tokens are accepted in any white space.
-    ignores_space: bool,
+    pub ignores_space: bool,
     runners: Pool<Option<Runner>>,
 }
 
@@ -61,12 +67,12 @@ impl<'a> Referee<'a> {
         (input, answer): (&Path, Option<&Path>),
         limits: Limits,
     ) -> Result<Run> {
-        let mut run = runner.capture(program, input, limits)?;
+        let mut run = runner.run(program, input, limits, true)?;
         if run.failure.is_none() {
             let (mut output, mut answer) = (runner.output()?, answer.map(Input::open).transpose()?);
-            let answer = answer.as_mut().map(Text::decoded).transpose()?;
+            let answer = answer.as_mut().map(|it| Text::of(it, true)).transpose()?;
             let checked =
-                check(self.solver, || Input::open(input), Text::raw(&mut output)?, answer)?;
+                check(self.solver, || Input::open(input), Text::of(&mut output, false)?, answer)?;
             run.failure = checked.verdict(self.ignores_space);
             run.failure.iter_mut().for_each(|failure| failure.details.append(&mut run.details));
             run.notes = checked.notes;

@@ -5,12 +5,15 @@ use std::sync::Arc;
 
 use crate::Solver;
 use crate::draw::{Picture, Room};
-use crate::text::visible;
+use crate::text::{Count, plural, visible};
 
 pub(crate) type Case = Arc<dyn TestCase>;
 
 /// A change that is made only when its turn comes.
 pub(crate) type Edit<'a> = Box<dyn Fn() -> Option<Case> + Sync + 'a>;
+
+/// What a failure may need, with the nearest cases that lack it.
+pub(crate) type Neighbours = (String, Vec<Case>);
 
 /// A case that owns its text.
 pub(crate) trait TestCase: Send + Sync {
@@ -37,8 +40,7 @@ pub(crate) trait TestCase: Send + Sync {
     /// the judge that it kept, but any may break the other rules.
     fn edits<'a>(&'a self, solver: &'a Solver) -> Vec<Edit<'a>>;
 
-    /// What a failure may need, each with the nearest cases that lack it.
-    fn neighbours(&self, solver: &Solver) -> Vec<(String, Vec<Case>)>;
+    fn neighbours(&self, solver: &Solver) -> Vec<Neighbours>;
 
     fn picture(&self, solver: &Solver, room: Room) -> Picture;
 
@@ -67,22 +69,15 @@ pub(crate) fn stretches(length: usize, most: usize) -> Vec<Vec<Range<usize>>> {
 
 /// Such as "needs 50 rows; 49 pass".
 pub(crate) fn needs_count(count: u64, noun: &str) -> String {
-    let fewer = crate::text::Count(count.saturating_sub(1));
-    format!(
-        "needs {}; {fewer} pass{}",
-        crate::text::plural(count, noun),
-        if count == 2 { "es" } else { "" }
-    )
+    let verb = if count == 2 { "passes" } else { "pass" };
+    format!("needs {}; {} {verb}", plural(count, noun), Count(count.saturating_sub(1)))
 }
 
 /// A program's text in a message, shortened if it is long.
 pub(crate) fn quote(text: &[u8]) -> String {
     const LONGEST: usize = 60;
-    format!(
-        "`{}{}`",
-        visible(&text[..text.len().min(LONGEST)]),
-        if text.len() > LONGEST { "..." } else { "" }
-    )
+    let rest = if text.len() > LONGEST { "..." } else { "" };
+    format!("`{}{rest}`", visible(&text[..text.len().min(LONGEST)]))
 }
 
 /// What stood in the place of an answer, where there is nothing better to say of it.

@@ -13,7 +13,7 @@ use std::time::Duration;
 use anyhow::Result;
 use tempfile::TempPath;
 
-use super::case_list::CaseList;
+use super::case_list::{CaseList, Size};
 use super::process::{Limits, Program, Run, Runner};
 use super::referee::Referee;
 use super::{Failure, Verdict};
@@ -35,12 +35,6 @@ pub(crate) struct Trial<'a> {
     has_passed: AtomicBool,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Size {
-    pub cases: u64,
-    pub bytes: u64,
-}
-
 /// An input that the program failed on.
 #[derive(Clone)]
 pub(crate) struct Finding<'a> {
@@ -56,12 +50,6 @@ pub(crate) struct Finding<'a> {
 
 /// The run if it passed.
 pub(crate) type Outcome<'a> = Result<Run, Box<Finding<'a>>>;
-
-impl CaseList<'_> {
-    pub fn size(&self) -> Size {
-        Size { cases: self.len(), bytes: self.bytes() }
-    }
-}
 
 impl<'a> Trial<'a> {
     pub fn new(referee: &'a Referee<'a>, program: &'a Program, limits: Limits) -> Self {
@@ -168,9 +156,7 @@ impl<'a> Trial<'a> {
         let for_size = self.limits.cpu.saturating_mul(shares.try_into().unwrap_or(u32::MAX));
         let is_one_legal_case = size.cases <= 1 && shares == 0;
         let for_speed = if is_one_legal_case { Duration::ZERO } else { expected * EXPECTED_FACTOR };
-        self.limits
-            .extended(for_size.saturating_add(for_speed))
-            .with_room_for(size.bytes, size.cases)
+        self.limits.extended(for_size.saturating_add(for_speed)).with_room_for(size)
     }
 
     /// Decides whether a run that was stopped for its time has earned TLE.
@@ -219,18 +205,4 @@ impl<'a> Trial<'a> {
 
 fn halves(count: u64) -> impl Iterator<Item = std::ops::Range<u64>> {
     [0..count / 2, count / 2..count].into_iter()
-}
-
-/// Runs `work` on this many threads, and returns the first error. They wait for programs and call
-/// the solver, so they are not the solver's own.
-pub(super) fn on_threads(threads: usize, work: impl Fn() -> Result<()> + Sync) -> Result<()> {
-    std::thread::scope(|scope| {
-        let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, &work).ok();
-        let others = Vec::from_iter((1..threads).filter_map(spawn));
-        let own = work();
-        others
-            .into_iter()
-            .map(|other| other.join().expect("a worker panicked"))
-            .fold(own, Result::and)
-    })
 }

@@ -37,14 +37,14 @@ pub(super) fn csv(headings: &str, rows: impl Iterator<Item = Vec<Field>>) -> Res
 }
 
 /// One test case of JUnit.
-pub(super) struct Case<'a> {
+pub(super) struct JunitCase<'a> {
     pub program: &'a str,
     pub name: String,
     pub seconds: f64,
-    pub problem: Option<Problem<'a>>,
+    pub failure: Option<JunitFailure<'a>>,
 }
 
-pub(super) struct Problem<'a> {
+pub(super) struct JunitFailure<'a> {
     /// Such as a verdict.
     pub kind: String,
     pub reason: String,
@@ -54,11 +54,11 @@ pub(super) struct Problem<'a> {
 }
 
 /// A suite for each program. A partial record gets an error, so that it cannot pass for a whole one.
-pub(super) fn junit(title: &str, cases: Vec<Case<'_>>, is_partial: bool) -> Result<Vec<u8>> {
+pub(super) fn junit(title: &str, cases: Vec<JunitCase<'_>>, is_partial: bool) -> Result<Vec<u8>> {
     let (mut suites, mut places) = (Vec::new(), std::collections::HashMap::new());
-    for Case { program, name, seconds, problem } in cases {
+    for JunitCase { program, name, seconds, failure } in cases {
         let mut case =
-            TestCase::new(printable(&name), problem.map_or_else(TestCaseStatus::success, status));
+            TestCase::new(printable(&name), failure.map_or_else(TestCaseStatus::success, status));
         case.set_classname(printable(program));
         case.set_time(Duration::try_from_secs_f64(seconds.min(1e9)).unwrap_or_default());
         let place = *places.entry(program).or_insert_with(|| {
@@ -77,7 +77,7 @@ pub(super) fn junit(title: &str, cases: Vec<Case<'_>>, is_partial: bool) -> Resu
     Ok(xml)
 }
 
-fn status(Problem { kind, reason, details, is_excused }: Problem<'_>) -> TestCaseStatus {
+fn status(JunitFailure { kind, reason, details, is_excused }: JunitFailure<'_>) -> TestCaseStatus {
     let mut status = match is_excused {
         true => TestCaseStatus::skipped(),
         false => TestCaseStatus::non_success(NonSuccessKind::Failure),

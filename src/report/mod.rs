@@ -34,7 +34,7 @@ pub(crate) enum Format {
 trait View {
     fn document(&self) -> Document;
     fn csv(&self) -> Result<Vec<u8>>;
-    fn junit_cases(&self) -> Vec<export::Case<'_>>;
+    fn junit_cases(&self) -> Vec<export::JunitCase<'_>>;
     /// Whether something fails or, against a baseline, has become worse.
     fn is_wrong(&self) -> bool;
     fn is_partial(&self) -> bool;
@@ -54,17 +54,19 @@ pub(crate) struct Report<'a> {
 impl<'a> Report<'a> {
     pub fn new(record: &'a Record, baseline: Option<&'a Record>) -> Result<Self> {
         let view: Box<dyn View> = match (record, baseline) {
-            (Record::Sweep(now), None) => Box::new(sweep::Sweep::new(now, None)),
-            (Record::Sweep(now), Some(Record::Sweep(before))) => {
-                Box::new(sweep::Sweep::new(now, Some(before)))
+            (Record::Sweep(now), None) => Box::new(sweep::SweepView::new(now, None)),
+            (Record::Sweep(now), Some(Record::Sweep(old))) => {
+                Box::new(sweep::SweepView::new(now, Some(old)))
             }
-            (Record::Bench(now), None) => Box::new(bench::Bench::new(now, None)),
-            (Record::Bench(now), Some(Record::Bench(before))) => {
-                Box::new(bench::Bench::new(now, Some(before)))
+            (Record::Bench(record), None) => Box::new(bench::BenchView { record, baseline: None }),
+            (Record::Bench(record), Some(Record::Bench(old))) => {
+                Box::new(bench::BenchView { record, baseline: Some(old) })
             }
-            (Record::Stress(record), None) => Box::new(stress::Stress { record, baseline: None }),
-            (Record::Stress(record), Some(Record::Stress(before))) => {
-                Box::new(stress::Stress { record, baseline: Some(before) })
+            (Record::Stress(record), None) => {
+                Box::new(stress::StressView { record, baseline: None })
+            }
+            (Record::Stress(record), Some(Record::Stress(old))) => {
+                Box::new(stress::StressView { record, baseline: Some(old) })
             }
             (_, Some(other)) => {
                 bail!("the baseline is a record of `{}`, not of `{}`", other.kind(), record.kind())

@@ -41,24 +41,17 @@ impl Record {
         ensure!(start.starts_with(b"{"), "expected the JSON object that --json saves");
         reader.read_to_end(&mut text)?;
         let Outline { version, setup, problem } = serde_json::from_slice(&text)?;
-        let require = |known: u32| {
-            ensure!(version == known, "expected version {known}, found {version}");
-            Ok(())
+        let known = match (&setup, &problem) {
+            (Some(_), _) => bench::Record::VERSION,
+            (_, Some(_)) => stress::Record::VERSION,
+            _ => sweep::Record::VERSION,
         };
-        match (setup, problem) {
-            (Some(_), _) => {
-                require(bench::Record::VERSION)?;
-                complete_bench(serde_json::from_slice(&text)?).map(Self::Bench)
-            }
-            (_, Some(_)) => {
-                require(stress::Record::VERSION)?;
-                Ok(Self::Stress(serde_json::from_slice(&text)?))
-            }
-            _ => {
-                require(sweep::Record::VERSION)?;
-                Ok(Self::Sweep(complete_sweep(serde_json::from_slice(&text)?)))
-            }
-        }
+        ensure!(version == known, "expected version {known}, found {version}");
+        Ok(match (setup, problem) {
+            (Some(_), _) => Self::Bench(complete_bench(serde_json::from_slice(&text)?)?),
+            (_, Some(_)) => Self::Stress(serde_json::from_slice(&text)?),
+            _ => Self::Sweep(complete_sweep(serde_json::from_slice(&text)?)),
+        })
     }
 
     /// The command that saves this kind.
@@ -223,17 +216,11 @@ fn merge_benches(mut parts: Parts<'_, bench::Record>) -> Result<bench::Record> {
     let (first_path, mut whole) = parts.remove(0);
     for (path, part) in parts {
         let [first, path] = [first_path, path].map(Path::display);
-        ensure!(
-            (&part.setup.cpu, &part.setup.simd, part.setup.seed)
-                == (&whole.setup.cpu, &whole.setup.simd, whole.setup.seed),
-            "{first} and {path} differ in their CPU, vector level or seed"
-        );
+        let is_like = part.setup.is_like(&whole.setup);
+        ensure!(is_like, "{first} and {path} differ in their CPU, vector level or seed");
         if let Some(point) = part.points().find(|point| whole.points().any(|it| it == *point)) {
-            bail!(
-                "{path} repeats {} on {}; to compare two records, give one as --baseline",
-                point.program,
-                point.workload
-            );
+            let name = format!("{} on {}", point.program, point.workload);
+            bail!("{path} repeats {name}; to compare two records, give one as --baseline");
         }
         whole.partial |= part.partial;
         whole.results.extend(part.results);

@@ -3,9 +3,10 @@
 use anyhow::Result;
 
 use super::View;
-use super::document::{BAD, DOUBT, Document, GOOD, Span};
-use super::export::{Case, Field, Problem, csv};
+use super::document::{BAD, DOUBT, Document, Span};
+use super::export::{Field, JunitCase, JunitFailure, csv};
 use super::figures::{figure, shared_folder, size, some_of};
+use super::sweep::{change_span, tally_of};
 use super::table::{Column, Table};
 use crate::judge::Verdict;
 use crate::judge::stress::{Entry, Record};
@@ -15,7 +16,7 @@ use crate::text::plural;
 /// With more programs than this, a failure gets only its row.
 const MOST_DETAILED: usize = 3;
 
-pub(super) struct Stress<'a> {
+pub(super) struct StressView<'a> {
     pub record: &'a Record,
     pub baseline: Option<&'a Record>,
 }
@@ -44,7 +45,7 @@ fn outcome(Entry { reason, passed, counterexample, .. }: &Entry) -> String {
     }
 }
 
-impl Stress<'_> {
+impl StressView<'_> {
     fn earlier(&self, now: &Entry) -> Option<&Entry> {
         let baseline = self.baseline.filter(|it| it.problem == self.record.problem)?;
         baseline.results.iter().find(|before| before.program == now.program)
@@ -60,6 +61,11 @@ impl Stress<'_> {
             (Some(false), false) => Change::Same,
             (None, false) => Change::New,
         })
+    }
+
+    /// Whether it fails, and the baseline did not.
+    fn counts_against(&self, entry: &Entry) -> bool {
+        fails(entry) && self.change(entry) != Some(Change::StillFails)
     }
 
     /// Right programs come first, from the fastest. Names and paths say only what the title does
@@ -94,19 +100,16 @@ impl Stress<'_> {
             let input = entry.counterexample.as_ref();
             table.push([
                 name(entry).into(),
-                self.change(entry).map(super::sweep::change_span).unwrap_or_default(),
+                self.change(entry).map(change_span).unwrap_or_default(),
                 verdict(entry),
                 input.map(|it| size(it.bytes)).unwrap_or_default().into(),
                 input.filter(|_| pattern.is_none()).map_or("", |it| &it.path).into(),
                 outcome(entry).into(),
             ]);
         }
-        let folder =
-            if folder.is_empty() { String::new() } else { format!(", programs in {folder}") };
-        document.table(
-            Some(format!("{}, seed {}{folder}", self.record.problem, self.record.seed)),
-            table,
-        );
+        let Record { problem, seed, .. } = self.record;
+        let place = if folder.is_empty() { "" } else { ", programs in " };
+        document.table(Some(format!("{problem}, seed {seed}{place}{folder}")), table);
         if let Some(pattern) = pattern {
             document.say(format!("Each input is saved as {pattern}"));
         }
@@ -127,7 +130,7 @@ impl Stress<'_> {
     }
 }
 
-impl View for Stress<'_> {
+impl View for StressView<'_> {
     fn document(&self) -> Document {
         let (results, mut document) = (&self.record.results, Document::default());
         document.notes = self.notes();
@@ -146,16 +149,15 @@ impl View for Stress<'_> {
             if !gone.is_empty() {
                 document.say(format!("programs gone: {}", some_of(&gone)));
             }
-            document.conclude(super::sweep::tally_of(&Vec::from_iter(
-                results.iter().filter_map(|it| self.change(it)),
-            )));
+            let changes = Vec::from_iter(results.iter().filter_map(|it| self.change(it)));
+            document.conclude(tally_of(&changes));
         }
         if self.record.partial {
             document.conclude(Span::new(BAD, "partial: it was interrupted"));
         } else if self.baseline.is_none() {
             let passed = results.iter().filter(|it| it.verdict == Some(Verdict::Accepted)).count();
             let line = format!("{passed} of {} passed", plural(results.len() as u64, "program"));
-            document.conclude(Span::new(if passed == results.len() { GOOD } else { BAD }, line));
+            document.conclude(Span::good_if(passed == results.len(), line));
         }
         document
     }
@@ -181,26 +183,23 @@ impl View for Stress<'_> {
         csv(headings, rows)
     }
 
-    fn junit_cases(&self) -> Vec<Case<'_>> {
+    fn junit_cases(&self) -> Vec<JunitCase<'_>> {
         let cases = self.record.results.iter().map(|entry| {
             let place = entry.counterexample.as_ref().map(|it| format!("; saved as {}", it.path));
-            let problem = (entry.verdict != Some(Verdict::Accepted)).then(|| Problem {
+            let failure = (entry.verdict != Some(Verdict::Accepted)).then(|| JunitFailure {
                 kind: verdict(entry).text,
                 reason: outcome(entry) + &place.unwrap_or_default(),
                 details: &entry.details,
-                is_excused: !fails(entry) || self.change(entry) == Some(Change::StillFails),
+                is_excused: !self.counts_against(entry),
             });
             let (name, seconds) = (self.record.problem.clone(), entry.passed.seconds);
-            Case { program: &entry.program, name, seconds, problem }
+            JunitCase { program: &entry.program, name, seconds, failure }
         });
         cases.collect()
     }
 
     fn is_wrong(&self) -> bool {
-        self.record
-            .results
-            .iter()
-            .any(|it| fails(it) && self.change(it) != Some(Change::StillFails))
+        self.record.results.iter().any(|entry| self.counts_against(entry))
     }
 
     fn is_partial(&self) -> bool {
@@ -208,9 +207,8 @@ impl View for Stress<'_> {
     }
 
     fn mismatch(&self) -> Option<String> {
-        let baseline = self
-            .baseline
-            .filter(|_| self.record.results.iter().all(|it| self.earlier(it).is_none()))?;
+        let is_all_new = self.record.results.iter().all(|it| self.earlier(it).is_none());
+        let baseline = self.baseline.filter(|_| is_all_new)?;
         let programs = some_of(&Vec::from_iter(baseline.results.iter().map(|it| &it.program)));
         Some(format!("it has {programs} on {}; --name renames a program", baseline.problem))
     }

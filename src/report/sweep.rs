@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::View;
 use super::document::{BAD, DOUBT, Document, GOOD, Span};
-use super::export::{Case, Field, Problem, csv};
+use super::export::{Field, JunitCase, JunitFailure, csv};
 use super::figures::{shared_folder, size, some_of, time};
 use super::table::{Column, Table};
 use crate::judge::sweep::history::{self, Baseline, Change};
@@ -19,7 +19,7 @@ const MOST_COLUMNS: usize = 3;
 const MOST_ROWS: usize = 100;
 const MOST_NOTES: usize = 10;
 
-pub(super) struct Sweep<'a> {
+pub(super) struct SweepView<'a> {
     record: &'a Record,
     baseline: Option<Baseline<'a>>,
     /// One for each result, if there is a baseline.
@@ -28,7 +28,7 @@ pub(super) struct Sweep<'a> {
 
 /// One program's results taken together.
 #[derive(Default)]
-struct Tally<'a> {
+struct Score<'a> {
     program: &'a str,
     runs: u64,
     accepted: u64,
@@ -39,7 +39,7 @@ struct Tally<'a> {
     has_new_failure: bool,
 }
 
-impl<'a> Sweep<'a> {
+impl<'a> SweepView<'a> {
     pub fn new(record: &'a Record, baseline: Option<&'a Record>) -> Self {
         let baseline = baseline.map(Baseline::new);
         let changes =
@@ -47,25 +47,24 @@ impl<'a> Sweep<'a> {
         Self { record, changes: changes.collect(), baseline }
     }
 
-    fn tallies(&self) -> Vec<Tally<'a>> {
+    fn scores(&self) -> Vec<Score<'a>> {
         let names = self.record.programs.iter().map(String::as_str);
         let places: HashMap<_, _> = names.clone().zip(0..).collect();
-        let mut tallies =
-            Vec::from_iter(names.map(|program| Tally { program, ..Tally::default() }));
+        let mut scores = Vec::from_iter(names.map(|program| Score { program, ..Score::default() }));
         for (index, entry) in self.record.results.iter().enumerate() {
-            let tally: &mut Tally<'_> = &mut tallies[places[&entry.program[..]]];
-            tally.runs += 1;
-            tally.accepted += u64::from(entry.is_accepted());
-            tally.cpu_seconds += entry.cpu_seconds;
-            tally.peak_bytes = tally.peak_bytes.max(entry.peak_bytes);
+            let score: &mut Score<'_> = &mut scores[places[&entry.program[..]]];
+            score.runs += 1;
+            score.accepted += u64::from(entry.is_accepted());
+            score.cpu_seconds += entry.cpu_seconds;
+            score.peak_bytes = score.peak_bytes.max(entry.peak_bytes);
             let is_new = self.changes.get(index) == Some(&Change::NewlyFails);
             if !entry.is_accepted()
-                && (tally.first_failure.is_none() || (is_new && !tally.has_new_failure))
+                && (score.first_failure.is_none() || (is_new && !score.has_new_failure))
             {
-                (tally.first_failure, tally.has_new_failure) = (Some(entry), is_new);
+                (score.first_failure, score.has_new_failure) = (Some(entry), is_new);
             }
         }
-        tallies
+        scores
     }
 
     fn add_tests(&self, document: &mut Document) {
@@ -97,11 +96,11 @@ impl<'a> Sweep<'a> {
         document.table(title, table);
     }
 
-    fn add_ranking(&self, mut tallies: Vec<Tally<'_>>, document: &mut Document) {
-        let folder = shared_folder(tallies.iter().map(|tally| tally.program));
-        tallies.sort_by(|a, b| {
+    fn add_ranking(&self, mut scores: Vec<Score<'_>>, document: &mut Document) {
+        let folder = shared_folder(scores.iter().map(|score| score.program));
+        scores.sort_by(|a, b| {
             let rank =
-                |it: &Tally<'_>| (it.first_failure.is_some(), std::cmp::Reverse(it.accepted));
+                |it: &Score<'_>| (it.first_failure.is_some(), std::cmp::Reverse(it.accepted));
             rank(a).cmp(&rank(b)).then(a.cpu_seconds.total_cmp(&b.cpu_seconds))
         });
         let mut table = Table::new([
@@ -112,7 +111,7 @@ impl<'a> Sweep<'a> {
             (Column::Figure, "memory"),
             (Column::Prose, "first failure"),
         ]);
-        for Tally { program, runs, accepted, cpu_seconds, peak_bytes, first_failure, .. } in tallies
+        for Score { program, runs, accepted, cpu_seconds, peak_bytes, first_failure, .. } in scores
         {
             let share = format!("{}/{}", Count(accepted), Count(runs)).into();
             let verdict = match first_failure {
@@ -124,11 +123,8 @@ impl<'a> Sweep<'a> {
                 Some(entry) => [String::new(), String::new(), reason(entry).into()],
                 None => [time(cpu_seconds), size(peak_bytes), String::new()],
             };
-            table.push(
-                [program[folder.len()..].into(), verdict, share]
-                    .into_iter()
-                    .chain(rest.map(Span::from)),
-            );
+            let [cpu, memory, cause] = rest.map(Span::from);
+            table.push([program[folder.len()..].into(), verdict, share, cpu, memory, cause]);
         }
         document.table((!folder.is_empty()).then(|| format!("Programs in {folder}")), table);
     }
@@ -147,12 +143,9 @@ impl<'a> Sweep<'a> {
             let rest = [now.program.clone(), now.test.clone(), how(baseline, now)].map(Span::from);
             table.push([change_span(change)].into_iter().chain(rest));
         }
-        let cut = if changed.len() > MOST_ROWS {
-            format!(" (the first {MOST_ROWS})")
-        } else {
-            String::new()
-        };
-        document.table(Some(format!("Changes since the baseline{cut}")), table);
+        let cut = (changed.len() > MOST_ROWS).then(|| format!(" (the first {MOST_ROWS})"));
+        document
+            .table(Some(format!("Changes since the baseline{}", cut.unwrap_or_default())), table);
         self.add_comings_and_goings(baseline, document);
 
         if self.mismatch().is_none() {
@@ -188,14 +181,12 @@ impl<'a> Sweep<'a> {
         let mut edited =
             Vec::from_iter(self.record.results.iter().filter(is_edited).map(|it| it.key().1));
         edited.dedup();
+        let gone = if self.record.partial { "tests gone or not reached" } else { "tests gone" };
         let lists = [
             ("new programs", only_in(&programs, &old_programs)),
             ("programs gone", only_in(&old_programs, &programs)),
             ("new tests", only_in(&tests, &old_tests)),
-            (
-                if self.record.partial { "tests gone or not reached" } else { "tests gone" },
-                only_in(&old_tests, &tests),
-            ),
+            (gone, only_in(&old_tests, &tests)),
             ("tests with new contents, so not compared in time or memory", edited),
         ];
         for (title, names) in lists.iter().filter(|(_, names)| !names.is_empty()) {
@@ -205,23 +196,16 @@ impl<'a> Sweep<'a> {
 
     fn notes(&self) -> Vec<String> {
         let (mut notes, mut seen) = (self.record.notes.clone(), HashSet::new());
-        for entry in &self.record.results {
-            for note in &entry.notes {
-                if seen.insert((&entry.test, note)) && seen.len() <= MOST_NOTES {
-                    let is_placed = note.contains(&entry.test);
-                    notes.push(if is_placed {
-                        note.clone()
-                    } else {
-                        format!("{}: {note}", entry.test)
-                    });
+        for Entry { test, notes: own, .. } in &self.record.results {
+            for note in own {
+                if seen.insert((test, note)) && seen.len() <= MOST_NOTES {
+                    let is_placed = note.contains(test);
+                    notes.push(if is_placed { note.clone() } else { format!("{test}: {note}") });
                 }
             }
         }
-        if let more @ 1.. = seen.len().saturating_sub(MOST_NOTES) {
-            notes.push(format!(
-                "and {} on tests; --json saves all",
-                plural(more as u64, "more note")
-            ));
+        if let more @ 1.. = seen.len().saturating_sub(MOST_NOTES) as u64 {
+            notes.push(format!("and {} on tests; --json saves all", plural(more, "more note")));
         }
         notes
     }
@@ -266,28 +250,28 @@ fn how(baseline: &Baseline<'_>, now: &Entry) -> String {
     }
 }
 
-impl View for Sweep<'_> {
+impl View for SweepView<'_> {
     fn document(&self) -> Document {
-        let (mut document, tallies) = (Document::default(), self.tallies());
+        let (mut document, scores) = (Document::default(), self.scores());
         document.notes = self.notes();
-        let has_columns = tallies.len() <= MOST_COLUMNS;
+        let has_columns = scores.len() <= MOST_COLUMNS;
         if has_columns && self.baseline.is_none() {
             self.add_tests(&mut document);
         }
-        for Tally { program, runs, accepted, first_failure, .. } in &tallies {
+        for Score { program, runs, accepted, first_failure, .. } in &scores {
             let lines = first_failure.iter().flat_map(|entry| {
                 let first = format!("{}: {}: {}", entry.test, entry.verdict, reason(entry));
                 [first].into_iter().chain(entry.details.iter().map(|line| format!("  {line}")))
             });
             if has_columns || first_failure.is_some() {
                 let so_far = if self.record.partial { " so far" } else { "" };
-                let tally =
+                let score =
                     format!("{program}: {} of {} accepted{so_far}", Count(*accepted), Count(*runs));
-                document.quote(tally, lines.collect());
+                document.quote(score, lines.collect());
             }
         }
         if !has_columns && !self.record.results.is_empty() {
-            self.add_ranking(tallies, &mut document);
+            self.add_ranking(scores, &mut document);
         }
         if let Some(baseline) = &self.baseline {
             self.add_changes(baseline, &mut document);
@@ -318,7 +302,7 @@ impl View for Sweep<'_> {
         csv("program,test,verdict,reason,cpu_seconds,wall_seconds,peak_bytes,change", rows)
     }
 
-    fn junit_cases(&self) -> Vec<Case<'_>> {
+    fn junit_cases(&self) -> Vec<JunitCase<'_>> {
         let cases = self.record.results.iter().enumerate().map(|(index, entry)| {
             let (change, details) = (self.changes.get(index).copied(), &entry.details[..]);
             let cause = match change.zip(self.baseline.as_ref()) {
@@ -331,13 +315,10 @@ impl View for Sweep<'_> {
                 _ => None,
             };
             let is_excused = change == Some(Change::StillFails);
-            let problem = cause.map(|(kind, reason)| Problem { kind, reason, details, is_excused });
-            Case {
-                program: &entry.program,
-                name: entry.test.clone(),
-                seconds: entry.wall_seconds,
-                problem,
-            }
+            let failure =
+                cause.map(|(kind, reason)| JunitFailure { kind, reason, details, is_excused });
+            let (name, seconds) = (entry.test.clone(), entry.wall_seconds);
+            JunitCase { program: &entry.program, name, seconds, failure }
         });
         cases.collect()
     }

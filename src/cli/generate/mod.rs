@@ -90,8 +90,9 @@ pub(super) fn run(args: Args) -> Result<u8> {
 
 fn write_file(args: &Args, profile: &Profile, generator: &Generator) -> Result<()> {
     let path = args.output.as_deref().unwrap_or(Path::new("-"));
-    let (input, mut answers) = Output::create_pair(Some(path), args.answers.as_deref(), NO_INPUTS)?;
-    let mut input = input.context("the input has nowhere to go")?;
+    let mut input = Output::create(path, NO_INPUTS)?;
+    let mut answers = Output::create_if(&args.answers, NO_INPUTS)?;
+    input.require_apart(&answers)?;
     for output in answers.iter_mut().chain([&mut input]) {
         output.set_threads(args.threads)?;
     }
@@ -106,11 +107,8 @@ fn write_file(args: &Args, profile: &Profile, generator: &Generator) -> Result<(
     };
     let end = first.checked_add(cases).context("the last case's number does not fit in 64 bits")?;
     let progress = Progress::bytes(args.size, args.output.is_some() && !input.is_terminal());
-    let written = generator.write(
-        first..end,
-        WithProgress(&mut input, progress),
-        answers.as_mut().map(|answers| answers as _),
-    );
+    let text = WithProgress(&mut input, progress);
+    let written = generator.write(first..end, text, answers.as_mut().map(|answers| answers as _));
     // A closed pipe ends the command quietly, which would hide that a file is not what was asked for.
     if let Err(Error::Write(cause)) = &written
         && cause.kind() == io::ErrorKind::BrokenPipe
@@ -127,7 +125,7 @@ struct WithProgress<'a>(&'a mut Output, Progress);
 
 impl Write for WithProgress<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes).inspect(|&count| self.1.advance(count))
+        self.0.write(bytes).inspect(|&count| self.1.advance(count as u64))
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -69,8 +69,7 @@ fn refuse_other_suite(folder: &Path, problem: Problem, tests: &[Test]) -> Result
 /// A test for each kind of case in each legal profile, one of each mix in its own order, and a sample.
 fn list(problem: Problem, seed: u64) -> Result<Vec<Test>> {
     let (mut tests, mut samples) = (Vec::new(), Vec::new());
-    let is_wanted = |profile: &&Profile| profile.problem() == problem && profile.is_legal();
-    for profile in Profile::ALL.iter().filter(is_wanted) {
+    for profile in Profile::legal(problem) {
         let whole = || Generator::new(profile, seed, &Overrides::default());
         let mut add = |name: &str, generator: Generator, count: u64| {
             let number = tests.len() as u64 + 1;

@@ -22,11 +22,11 @@ const STDOUT: &str = "standard output";
 
 pub(super) struct Output {
     name: String,
-    sink: Sink,
+    place: Place,
     packer: Option<Packer>,
 }
 
-enum Sink {
+enum Place {
     /// Standard output, a device or a FIFO.
     Direct(File),
     /// A file beside the target, which takes its place at the end.
@@ -34,15 +34,12 @@ enum Sink {
 }
 
 impl Output {
-    /// Opens `path`, or standard output for none or `-`. Refuses to overwrite one of `inputs`.
-    pub fn create(path: Option<&Path>, inputs: &[impl AsRef<Path>]) -> Result<Self> {
-        let Some(path) = path.filter(|path| !is_standard(path)) else {
-            return Ok(Self {
-                name: STDOUT.into(),
-                sink: direct(io::stdout().as_fd())?,
-                packer: None,
-            });
-        };
+    /// Opens `path`, or standard output for `-`. Refuses to overwrite one of `inputs`.
+    pub fn create(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<Self> {
+        if is_standard(path) {
+            let place = direct(io::stdout().as_fd())?;
+            return Ok(Self { name: STDOUT.into(), place, packer: None });
+        }
         let name = path.display().to_string();
         let existing = fs::metadata(path).ok();
         if let Some(existing) = existing.as_ref().filter(|existing| existing.is_file()) {
@@ -53,32 +50,28 @@ impl Output {
                 bail!("{name} is also an input; name another file for the output");
             }
         }
-        let sink = Sink::open(path, existing).with_context(|| format!("cannot write {name}"))?;
-        Ok(Self { name, sink, packer: Packer::for_path(path)? })
+        let place = Place::open(path, existing).with_context(|| format!("cannot write {name}"))?;
+        Ok(Self { name, place, packer: Packer::for_path(path)? })
+    }
+
+    /// [`Self::create`] for an output that a flag may ask for.
+    pub fn create_if(path: &Option<PathBuf>, inputs: &[impl AsRef<Path>]) -> Result<Option<Self>> {
+        path.as_ref().map(|path| Self::create(path, inputs)).transpose()
     }
 
     /// Writes a whole file.
     pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
-        Self::create(Some(path), NO_INPUTS)?.finish_with(bytes)
+        Self::create(path, NO_INPUTS)?.finish_with(bytes)
     }
 
-    /// Opens the outputs that are named, and refuses one place for both.
-    pub fn create_pair(
-        first: Option<&Path>,
-        second: Option<&Path>,
-        inputs: &[impl AsRef<Path>],
-    ) -> Result<(Option<Self>, Option<Self>)> {
-        let create =
-            |path: Option<&Path>| path.map(|path| Self::create(Some(path), inputs)).transpose();
-        let (first, second) = (create(first)?, create(second)?);
-        if let (Some(first), Some(second)) = (&first, &second) {
-            let is_shared = match (&first.sink, &second.sink) {
-                (Sink::Draft { target, .. }, Sink::Draft { target: other, .. }) => target == other,
-                _ => first.is_stdout() && second.is_stdout(),
-            };
-            ensure!(!is_shared, "two outputs cannot both go to {}", first.name);
-        }
-        Ok((first, second))
+    /// Refuses one place for two outputs.
+    pub fn require_apart(&self, other: &Option<Self>) -> Result<()> {
+        let is_shared = other.as_ref().is_some_and(|other| match (&self.place, &other.place) {
+            (Place::Draft { target, .. }, Place::Draft { target: other, .. }) => target == other,
+            _ => self.is_stdout() && other.is_stdout(),
+        });
+        ensure!(!is_shared, "two outputs cannot both go to {}", self.name);
+        Ok(())
     }
 
     /// Sets the threads that pack; by default one for each core.
@@ -88,7 +81,7 @@ impl Output {
 
     /// The name of the regular file that [`Self::finish`] replaces, if this is one.
     pub fn file_name(&self) -> Option<&str> {
-        matches!(self.sink, Sink::Draft { .. }).then_some(&self.name)
+        matches!(self.place, Place::Draft { .. }).then_some(&self.name)
     }
 
     pub fn is_stdout(&self) -> bool {
@@ -96,7 +89,7 @@ impl Output {
     }
 
     pub fn is_terminal(&self) -> bool {
-        matches!(&self.sink, Sink::Direct(file) if io::IsTerminal::is_terminal(file))
+        matches!(&self.place, Place::Direct(file) if io::IsTerminal::is_terminal(file))
     }
 
     pub fn finish_with(mut self, bytes: &[u8]) -> Result<()> {
@@ -106,14 +99,12 @@ impl Output {
 
     pub fn finish(mut self) -> Result<()> {
         if let Some(packer) = &mut self.packer {
-            let drained = packer.drain(&mut self.sink);
+            let drained = packer.drain(&mut self.place);
             drained.map_err(|cause| crate::Error::Write(named(&self.name, cause)))?;
         }
-        if let Sink::Draft { draft, target } = self.sink {
-            draft
-                .persist(target)
-                .map_err(|failure| failure.error)
-                .with_context(|| format!("cannot write {}", self.name))?;
+        if let Place::Draft { draft, target } = self.place {
+            let persisted = draft.persist(target).map_err(|failure| failure.error);
+            persisted.with_context(|| format!("cannot write {}", self.name))?;
         }
         Ok(())
     }
@@ -121,7 +112,7 @@ impl Output {
 
 pub(super) const NO_INPUTS: &[&Path] = &[];
 
-impl Sink {
+impl Place {
     fn open(path: &Path, existing: Option<Metadata>) -> io::Result<Self> {
         if let Some(existing) = &existing {
             // Such as /dev/stdout: replacing the file behind it would undo the shell's `>>`.
@@ -150,7 +141,7 @@ impl Sink {
     }
 }
 
-impl Write for Sink {
+impl Write for Place {
     /// Waits for room even if the file is non-blocking, which any process that shares it can make it.
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let file = match self {
@@ -192,10 +183,10 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// Unbuffered, since all large writes are whole chunks already.
-fn direct(stream: BorrowedFd<'_>) -> io::Result<Sink> {
+fn direct(stream: BorrowedFd<'_>) -> io::Result<Place> {
     let file = File::from(stream.try_clone_to_owned()?);
     widen_pipe(&file);
-    Ok(Sink::Direct(file))
+    Ok(Place::Direct(file))
 }
 
 fn metadata(stream: BorrowedFd<'_>) -> io::Result<Metadata> {
@@ -213,8 +204,8 @@ fn named(name: &str, cause: io::Error) -> io::Error {
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let written = match &mut self.packer {
-            Some(packer) => packer.write(bytes, &mut self.sink),
-            None => self.sink.write(bytes),
+            Some(packer) => packer.write(bytes, &mut self.place),
+            None => self.place.write(bytes),
         };
         written.map_err(|cause| named(&self.name, cause))
     }

@@ -69,14 +69,9 @@ impl Timing {
     pub fn beside(&self, other: &Self) -> Change {
         let (includes_startup, is_by_cpu, ratio) =
             self.over(other, other.bytes as f64 / self.bytes as f64);
-        let ratio = ratio.widened(PLACEMENT);
-        Change {
-            ratio,
-            includes_startup,
-            is_by_cpu,
-            drift: None,
-            startup: self.startup_over(other, |it| it.widened(PLACEMENT)),
-        }
+        let allow = |ratio: Ratio| ratio.widened(PLACEMENT);
+        let startup = self.startup_over(other, allow);
+        Change { ratio: allow(ratio), includes_startup, is_by_cpu, drift: None, startup }
     }
 
     /// How much longer it takes to start, if that is beyond doubt.

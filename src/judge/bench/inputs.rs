@@ -1,7 +1,6 @@
 //! The files that programs are timed on: a workload, or its first cases.
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -10,9 +9,9 @@ use anyhow::Result;
 
 use crate::batch::SolvedChunk;
 use crate::generate::Generator;
+use crate::judge::case_list::skip_cases;
 use crate::judge::digest::Digest;
-use crate::judge::interrupt;
-use crate::judge::problems::read_case;
+use crate::judge::interrupt::{self, Interruptible};
 use crate::judge::process::Runner;
 use crate::judge::scan::{count, scan};
 use crate::problem::Task;
@@ -22,17 +21,10 @@ use crate::{Error, Input, Problem, Solver};
 /// What C's `stdio` writes at a time.
 const ORDINARY_WRITE: usize = 4 << 10;
 
+/// A profile comes with the number of cases that it has when no size is given.
 pub(crate) enum Source {
-    /// A profile, with the number of cases that it has when no size is given.
-    Generated {
-        generator: Generator,
-        problem: Problem,
-        cases: u64,
-    },
-    File {
-        input: PathBuf,
-        answer: Option<PathBuf>,
-    },
+    Generated { generator: Generator, cases: u64 },
+    File { input: PathBuf, answer: Option<PathBuf> },
 }
 
 #[derive(Clone)]
@@ -81,10 +73,9 @@ pub(super) struct Samples<'a> {
 impl<'a> Samples<'a> {
     pub fn new(solver: &'a Solver, source: &'a Source) -> Result<Self> {
         let (problem, all_cases) = match source {
-            Source::Generated { problem, cases, .. } => (*problem, *cases),
+            Source::Generated { generator, cases } => (generator.problem, *cases),
             Source::File { input, .. } => {
-                let file = count(solver, Input::open(input)?)?;
-                (file.problem, file.cases)
+                count(solver, Input::open(input)?).map(|file| (file.problem, file.cases))?
             }
         };
         Ok(Self { solver, source, problem, all_cases, made: HashMap::new() })
@@ -110,15 +101,15 @@ impl<'a> Samples<'a> {
                 Sample::of(input.clone(), answer.clone(), self.all_cases)?
             }
             Source::File { input, .. } => {
-                let start =
-                    runner.stage(&name, |file| write_start(self.solver, input, cases, file))?;
-                Sample::of(start, None, cases)?
+                let write = |file: Interruptible<'_>| write_start(self.solver, input, cases, file);
+                Sample::of(stage_ordinary(runner, &name, write)?, None, cases)?
             }
             Source::Generated { generator, .. } => {
                 let answer = runner.stage(&format!("answer-{cases}"), |mut answers| {
-                    let write =
-                        |file| Ok(generator.write(0..cases, Ordinary(file), Some(&mut answers))?);
-                    runner.stage(&name, write).map(drop)
+                    stage_ordinary(runner, &name, |file| {
+                        Ok(generator.write(0..cases, file, Some(&mut answers))?)
+                    })
+                    .map(drop)
                 });
                 interrupt::check()?;
                 Sample::of(runner.scratch(&name), Some(answer?), cases)?
@@ -140,23 +131,21 @@ impl<'a> Samples<'a> {
 
 /// Writes a file as most programs do. Linux caches one that is written in large blocks in huge
 /// pages, which would flatter a program that maps it.
-struct Ordinary(File);
-
-impl Write for Ordinary {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        interrupt::check().map_err(io::Error::other)?;
-        self.0.write(&bytes[..bytes.len().min(ORDINARY_WRITE)])
-    }
-
-    /// Otherwise the system would be writing the file out while it is being timed.
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.sync_data()
-    }
+fn stage_ordinary(
+    runner: &Runner,
+    name: &str,
+    write: impl FnOnce(Interruptible<'_>) -> Result<()>,
+) -> Result<PathBuf> {
+    runner.stage(name, |file| {
+        write(Interruptible { file: &file, most: ORDINARY_WRITE })?;
+        // Otherwise the system would be writing the file out while it is being timed.
+        Ok(file.sync_data()?)
+    })
 }
 
 /// Writes the first `cases` of a file that has more.
-fn write_start(solver: &Solver, input: &Path, cases: u64, file: File) -> Result<()> {
-    let mut out = BufWriter::new(Ordinary(file));
+fn write_start(solver: &Solver, input: &Path, cases: u64, file: impl Write) -> Result<()> {
+    let mut out = BufWriter::new(file);
     let mut copy = |chunk: SolvedChunk<'_>| {
         let framing = chunk.problem.framing();
         if chunk.cases.start == 0 && !chunk.cases.is_empty() {
@@ -166,10 +155,8 @@ fn write_start(solver: &Solver, input: &Path, cases: u64, file: File) -> Result<
             return out.write_all(chunk.input).map(ControlFlow::Continue);
         }
         let mut cursor = Cursor::new(chunk.input, true, false);
-        for _ in chunk.cases.start..cases {
-            read_case(solver, chunk.problem, &mut cursor);
-        }
-        out.write_all(&chunk.input[..cursor.at])?;
+        let end = skip_cases(solver, chunk.problem, &mut cursor, cases - chunk.cases.start);
+        out.write_all(&chunk.input[..end])?;
         out.write_all(framing.closing().as_bytes()).map(ControlFlow::Break)
     };
     scan(solver, Input::open(input)?, Task::Read, &mut |chunk| copy(chunk).map_err(Error::Write))?;

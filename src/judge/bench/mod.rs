@@ -25,7 +25,7 @@ pub(crate) use inputs::Source;
 use inputs::{Sample, Samples};
 pub(crate) use record::{Disqualified, OWN, Point, READER, Record, Setup, Shape, Timing, WALL};
 use rounds::Entrant;
-pub(crate) use statistics::{Difference, Estimate, Ratio};
+pub(crate) use statistics::{Difference, Ratio};
 
 /// Without a size, a slow program gets what it solves in about this time, or in its start-up time
 /// if that is longer, since start-up's noise is in every run.
@@ -185,11 +185,14 @@ impl<'a> Bench<'a> {
             let point = point(workload, size, contender);
             let limits = self.plan.limits_for(&point, workload.has_small_cases);
             let (smallest, first) = self.first_run(index, samples.problem, limits)?;
-            if first.failure.is_some() && self.solves_only_other(index, samples.problem, limits)? {
-                self.note(format!(
-                    "{} does not solve {}, so it is left out there",
-                    point.program, samples.problem
-                ));
+            let other =
+                if samples.problem == Problem::Words { Problem::Glyphs } else { Problem::Words };
+            if first.failure.is_some()
+                && self.plan.picks_problem
+                && self.first_run(index, other, limits)?.1.failure.is_none()
+            {
+                let (name, problem) = (point.program, samples.problem);
+                self.note(format!("{name} does not solve {problem}, so it is left out there"));
                 continue;
             }
             let earlier = self.plan.earlier(&point).map(|before| before.cases);
@@ -295,16 +298,6 @@ impl<'a> Bench<'a> {
             self.first_runs.insert(key, (smallest, run));
         }
         Ok(self.first_runs[&key].clone())
-    }
-
-    fn solves_only_other(
-        &mut self,
-        index: usize,
-        problem: Problem,
-        limits: Limits,
-    ) -> Result<bool> {
-        let other = if problem == Problem::Words { Problem::Glyphs } else { Problem::Words };
-        Ok(self.plan.picks_problem && self.first_run(index, other, limits)?.1.failure.is_none())
     }
 
     fn note(&mut self, note: String) {

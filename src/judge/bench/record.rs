@@ -120,6 +120,13 @@ impl Record {
     }
 }
 
+impl Setup {
+    /// Whether times that were taken with the two can stand side by side.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (&self.cpu, &self.simd, self.seed) == (&other.cpu, &other.simd, other.seed)
+    }
+}
+
 impl Point {
     pub fn is_users(&self) -> bool {
         self.program != OWN && self.program != READER
@@ -135,6 +142,10 @@ impl Timing {
     /// The wall time of the whole process.
     pub fn whole(&self) -> Estimate {
         Estimate::of(&self.runs.seconds).expect("a result has runs")
+    }
+
+    pub fn startup_seconds(&self) -> Option<f64> {
+        Estimate::of(&self.startup.seconds).map(|estimate| estimate.value)
     }
 
     /// The time after start-up, if both were measured by this clock.

@@ -3,11 +3,12 @@
 mod glyphs;
 mod words;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use fearless_simd::Fallback;
 
-use super::test_case::{Case, Edit, TestCase};
+use super::test_case::{Case, Edit, Neighbours, TestCase, needs_count};
 use crate::parallel::Context;
 use crate::text::Cursor;
 use crate::{Problem, Solver};
@@ -53,4 +54,24 @@ fn shared(case: impl TestCase + 'static) -> Case {
 /// How many stretches of one size to try in a case of this many cells. Large cases run slowly.
 fn stretches_per_level(cells: usize) -> usize {
     if cells <= 50_000 { 64 } else { 4 }
+}
+
+/// The stretches of one level of [`stretches`](super::test_case::stretches), if it has that level.
+fn at_level(levels: &[Vec<Range<usize>>], level: usize) -> Vec<Range<usize>> {
+    levels.get(level).cloned().unwrap_or_default()
+}
+
+/// Where row or column `at` was before those in `gone` were removed.
+fn before_cut(at: usize, gone: &Range<usize>) -> usize {
+    if at < gone.start { at } else { at + gone.len() }
+}
+
+/// The need for `count` things, with the cases that lack the first and the last of them.
+fn one_fewer<C: TestCase + 'static>(
+    count: usize,
+    noun: &str,
+    without: impl Fn(Range<usize>) -> C,
+) -> Option<Neighbours> {
+    let ends = || [0..1, count - 1..count].map(without).map(shared).into();
+    (count > 1).then(|| (needs_count(count as u64, noun), ends()))
 }

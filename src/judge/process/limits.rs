@@ -8,6 +8,8 @@ use indicatif::HumanBytes;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde::{Deserialize, Serialize};
 
+use crate::judge::case_list::Size;
+
 const DEFAULT_MEMORY: u64 = 1 << 30;
 const DEFAULT_OUTPUT: u64 = 64 << 20;
 /// A shell's usual stack.
@@ -42,7 +44,7 @@ impl Limits {
 
     /// Unless the user has set a limit, a program may hold its input several times over, and tens
     /// of bytes for each pixel of a case.
-    pub fn with_room_for(self, bytes: u64, cases: u64) -> Self {
+    pub fn with_room_for(self, Size { cases, bytes }: Size) -> Self {
         let room =
             bytes.saturating_mul(4).saturating_add((bytes / cases.max(1)).saturating_mul(128));
         let more = (room > DEFAULT_MEMORY / 4).then(|| DEFAULT_MEMORY.saturating_add(room));

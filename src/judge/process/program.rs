@@ -68,15 +68,10 @@ impl Program {
     fn expand(spec: &str, name: Option<&str>) -> Result<Vec<Self>> {
         let program =
             |name: String, spec: String, words| Self { name, spec, words, ..Self::default() };
-        let path = Path::new(spec);
-        let words: Vec<OsString> = match path.exists() && locate(spec.as_ref()).is_none() {
-            true => vec![spec.into()],
-            false => shell_words::split(spec)
-                .with_context(|| format!("cannot split `{spec}` into words"))?
-                .into_iter()
-                .map(Into::into)
-                .collect(),
-        };
+        let is_path = Path::new(spec).exists() && locate(spec.as_ref()).is_none();
+        let words = if is_path { Ok(vec![spec.into()]) } else { shell_words::split(spec) };
+        let words = words.with_context(|| format!("cannot split `{spec}` into words"))?;
+        let words = Vec::from_iter(words.into_iter().map(OsString::from));
         let folder = match &words[..] {
             [only] if Path::new(only).is_dir() && locate(only).is_none() => Path::new(only),
             _ => {

@@ -18,7 +18,7 @@ use crate::Input;
 use crate::judge::interrupt;
 
 /// How soon a wait for the supervisor notices an interruption.
-const PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
+const POLL_TIME: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
 
 pub(crate) struct Runner {
     supervisor: Child,
@@ -62,11 +62,6 @@ impl Runner {
         self.run(program, input, limits, false)
     }
 
-    /// Runs the program, and leaves what it printed for [`Self::output`] and [`Self::errors`].
-    pub fn capture(&mut self, program: &Program, input: &Path, limits: Limits) -> Result<Run> {
-        self.run(program, input, limits, true)
-    }
-
     pub fn output(&self) -> Result<Input<'static>> {
         let path = self.scratch(OUTPUT_FILE);
         Ok(if path.exists() { Input::open(path)? } else { Input::bytes(b"") })
@@ -77,7 +72,8 @@ impl Runner {
         File::open(self.scratch(ERRORS_FILE)).ok()
     }
 
-    fn run(
+    /// If it `keeps_output`, it leaves what was printed for [`Self::output`] and [`Self::errors`].
+    pub fn run(
         &mut self,
         program: &Program,
         input: &Path,
@@ -96,9 +92,8 @@ impl Runner {
             limits,
         };
         let requests = self.supervisor.stdin.as_mut().context("the supervisor has no input")?;
-        requests
-            .write_all((serde_json::to_string(&request)? + "\n").as_bytes())
-            .context("the supervisor has died")?;
+        let line = serde_json::to_string(&request)? + "\n";
+        requests.write_all(line.as_bytes()).context("the supervisor has died")?;
         let mut run: Run = self.receive()?;
         run.details.extend(program.hint());
         if let Some(failure) = &mut run.failure {
@@ -128,7 +123,7 @@ impl Runner {
 
     fn receive<T: DeserializeOwned>(&mut self) -> Result<T> {
         let mut reply = [PollFd::new(self.replies.get_ref(), PollFlags::IN)];
-        while !matches!(poll(&mut reply, Some(&PATIENCE)), Ok(1..)) {
+        while !matches!(poll(&mut reply, Some(&POLL_TIME)), Ok(1..)) {
             // Closing its input tells the supervisor to kill the program.
             interrupt::check().inspect_err(|_| drop(self.supervisor.stdin.take()))?;
         }

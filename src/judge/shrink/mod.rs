@@ -18,7 +18,7 @@ use self::search::{Search, Standard};
 use super::Verdict;
 use super::interrupt::Interrupted;
 use super::process::Limits;
-use super::trial::{Finding, Size, Trial};
+use super::trial::{Finding, Trial};
 
 /// A failure that comes this many times in a row is taken to come always.
 const REPEATS: u32 = 20;
@@ -59,58 +59,46 @@ impl Rate {
     }
 }
 
-/// Shrinks for about `time`, and tells `progress` each smaller size.
+/// Shrinks for about `time`, and tells `progress` the bytes of each smaller input.
 pub(crate) fn shrink<'a>(
     trial: &Trial<'a>,
     finding: Finding<'a>,
     time: Duration,
-    progress: &(dyn Fn(Size) + Sync),
+    progress: &(dyn Fn(u64) + Sync),
 ) -> Result<Shrunk<'a>> {
     let mut search = Search::new(trial, finding, time, progress);
-    let mut shrunk = Shrunk {
-        finding: search.best().clone(),
-        rate: Rate::default(),
-        needs: Vec::new(),
-        ending: Ending::Finished,
-    };
-    match shrink_into(&mut search, &mut shrunk) {
+    match shrink_by(&mut search) {
         Err(fault) if fault.is::<Interrupted>() => {
-            let finding = search.best().clone();
-            Ok(Shrunk {
-                finding,
-                rate: Rate::default(),
-                needs: vec![],
-                ending: Ending::Interrupted,
-            })
+            let (finding, ending) = (search.best().clone(), Ending::Interrupted);
+            Ok(Shrunk { finding, rate: Rate::default(), needs: vec![], ending })
         }
-        ended => ended.map(|()| shrunk),
+        shrunk => shrunk,
     }
 }
 
-fn shrink_into<'a>(search: &mut Search<'a, '_>, shrunk: &mut Shrunk<'a>) -> Result<()> {
+fn shrink_by<'a>(search: &mut Search<'a, '_>) -> Result<Shrunk<'a>> {
     let Finding { limits, time, .. } = *search.best();
     let is_hang = search.best().failure.verdict == Verdict::TimeLimit;
     // Each run that hangs costs a whole limit, so a short one is tried first.
     let probe = if is_hang { limits.probe(time) } else { limits };
     search.limits = probe;
-    let rate = if time < REPEAT_TIME / 2 { steady(search)? } else { Rate::default() };
+    let first = if time < REPEAT_TIME / 2 { steady(search)? } else { Rate::default() };
+    let mut rate = first;
     for searched in if probe == limits { vec![limits] } else { vec![probe, limits] } {
         search.set_limits(searched);
-        if rate.failed > 0 || rate.is_dependable() {
+        if first.failed > 0 || first.is_dependable() {
             search.reduce()?;
         }
-        shrunk.ending = if search.is_cut_short() { Ending::OutOfTime } else { Ending::Finished };
         let steps = search.history.len();
-        shrunk.rate = confirm(search, limits, rate)?;
-        if search.history.len() == steps || !rate.is_dependable() {
+        rate = confirm(search, limits, first)?;
+        if search.history.len() == steps || !first.is_dependable() {
             break;
         }
     }
-    shrunk.finding = Finding { limits, ..search.best().clone() };
-    if shrunk.rate.is_dependable() && shrunk.ending == Ending::Finished {
-        shrunk.needs = needs::of(search)?;
-    }
-    Ok(())
+    let ending = if search.is_cut_short() { Ending::OutOfTime } else { Ending::Finished };
+    let is_settled = rate.is_dependable() && ending == Ending::Finished;
+    let needs = if is_settled { needs::of(search)? } else { vec![] };
+    Ok(Shrunk { finding: Finding { limits, ..search.best().clone() }, rate, needs, ending })
 }
 
 /// Finds how often the failure comes, and sets the search's standard by that. A race is likelier
@@ -129,7 +117,7 @@ fn steady(search: &mut Search<'_, '_>) -> Result<Rate> {
     let (mut longer, mut time) = (cases, search.best().time);
     while !grows_with_size && time < REPEAT_TIME / 20 && longer.bytes() < 4 << 20 {
         (longer, time) = ((1..4).fold(longer.clone(), |list, _| list.then(&longer)), 2 * time);
-        search.standard = Standard::always();
+        search.standard = Standard::ALWAYS;
         if search.first_failing(1, |_| Ok(Some(longer.clone())))?.is_some() {
             search.history.drain(..search.history.len() - 1);
             return Ok(Rate { failed: 1, runs: 1 });
@@ -168,13 +156,10 @@ fn repeat(
 ) -> Result<Rate> {
     let (started, mut rate) = (Instant::now(), Rate::default());
     loop {
-        match search.trial.run(&search.best().cases, limits)? {
-            Err(again) if again.failure.verdict == search.best().failure.verdict => {
-                rate.failed += 1;
-                search.history.pop();
-                search.history.push(*again);
-            }
-            _ => {}
+        if let Some(again) = search.run(&search.best().cases, limits)? {
+            rate.failed += 1;
+            search.history.pop();
+            search.history.push(again);
         }
         rate.runs += 1;
         let is_enough = match rate.is_dependable() {

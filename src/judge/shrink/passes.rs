@@ -43,10 +43,6 @@ impl<'a> Search<'a, '_> {
         }
     }
 
-    pub fn cases(&self) -> CaseList<'a> {
-        self.best().cases.clone()
-    }
-
     /// The case with the wrong answer: alone, after its neighbour, or after all before it.
     fn isolate_wrong_case(&mut self) -> Result<()> {
         let (cases, Some(wrong)) = (self.cases(), self.best().failure.case) else { return Ok(()) };
@@ -116,7 +112,7 @@ impl<'a> Search<'a, '_> {
             let cases = self.cases();
             let (most, levels) = if cases.bytes() <= SMALL_FILE { (64, 8) } else { (4, 3) };
             let all = stretches(cases.len() as usize, most).into_iter().take(levels).flatten();
-            let (left, nothing) = (Vec::from_iter(all.skip(next)), cases.slice(0..0)?);
+            let (left, nothing) = (Vec::from_iter(all.skip(next)), cases.emptied());
             let without = |index: usize| {
                 cases.splice(left[index].start as u64..left[index].end as u64, &nothing).map(Some)
             };
@@ -148,15 +144,9 @@ impl<'a> Search<'a, '_> {
             let is_better =
                 |edited: &Case| edited.rank() < rank && (!has_rules || edited.keeps_rules(solver));
             let edited = |index: usize| {
-                let edited = edits[next + index]().filter(is_better);
-                edited
-                    .map(|case| {
-                        cases.splice(
-                            repeats.clone(),
-                            &cases.only(&case, repeats.end - repeats.start),
-                        )
-                    })
-                    .transpose()
+                let Some(case) = edits[next + index]().filter(is_better) else { return Ok(None) };
+                let middle = cases.only(&case, repeats.end - repeats.start);
+                cases.splice(repeats.clone(), &middle).map(Some)
             };
             match self.first_failing(edits.len().saturating_sub(next), edited)? {
                 Some(index) => next += index,

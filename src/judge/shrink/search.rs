@@ -1,15 +1,17 @@
 //! Tries simpler inputs side by side, and keeps the first that fails.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use crate::judge::case_list::CaseList;
 use crate::judge::process::Limits;
-use crate::judge::trial::{Finding, Size, Trial, on_threads};
+use crate::judge::referee::waiters;
+use crate::judge::trial::{Finding, Trial};
+use crate::parallel::lock;
 
 /// Candidates are run one at a time above this size, to bound the disk space in use.
 const LARGEST_PARALLEL: u64 = 256 << 20;
@@ -25,7 +27,7 @@ pub(super) struct Search<'a, 'b> {
     started: Instant,
     time: Duration,
     is_cut_short: AtomicBool,
-    progress: &'b (dyn Fn(Size) + Sync),
+    progress: &'b (dyn Fn(u64) + Sync),
 }
 
 /// An input counts as failing if it fails this many times in at most so many runs.
@@ -37,10 +39,7 @@ pub(super) struct Standard {
 
 impl Standard {
     pub const ONCE: Self = Self { failures: 1, runs: 1 };
-
-    pub fn always() -> Self {
-        Self { failures: 8, runs: 8 }
-    }
+    pub const ALWAYS: Self = Self { failures: 8, runs: 8 };
 
     /// For a failure that comes in this share of the runs, and should not get much rarer.
     pub fn for_share(share: f64) -> Self {
@@ -54,7 +53,7 @@ impl<'a, 'b> Search<'a, 'b> {
         trial: &'b Trial<'a>,
         finding: Finding<'a>,
         time: Duration,
-        progress: &'b (dyn Fn(Size) + Sync),
+        progress: &'b (dyn Fn(u64) + Sync),
     ) -> Self {
         Self {
             trial,
@@ -71,20 +70,21 @@ impl<'a, 'b> Search<'a, 'b> {
 
     /// A search with the same deadline that starts from another failure.
     pub fn branch(&self, finding: Finding<'a>) -> Self {
-        Self {
-            started: self.started,
-            limits: self.limits,
-            ..Self::new(self.trial, finding, self.time, &|_| ())
-        }
+        let fresh = Self::new(self.trial, finding, self.time, &|_| ());
+        Self { started: self.started, limits: self.limits, ..fresh }
     }
 
     pub fn best(&self) -> &Finding<'a> {
         self.history.last().expect("a search starts from a failure")
     }
 
+    pub fn cases(&self) -> CaseList<'a> {
+        self.best().cases.clone()
+    }
+
     pub fn keep(&mut self, finding: Finding<'a>) {
-        (self.progress)(finding.cases.size());
-        self.is_new(&finding.cases, true);
+        (self.progress)(finding.cases.bytes());
+        lock(&self.tried).insert(finding.cases.identity());
         self.history.push(finding);
     }
 
@@ -99,8 +99,8 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     pub fn has_time(&self) -> bool {
-        !self.is_cut_short.fetch_or(self.started.elapsed() >= self.time, Relaxed)
-            && !self.is_cut_short()
+        self.is_cut_short.fetch_or(self.started.elapsed() >= self.time, Relaxed);
+        !self.is_cut_short()
     }
 
     pub fn threads(&self) -> usize {
@@ -115,57 +115,38 @@ impl<'a, 'b> Search<'a, 'b> {
         count: usize,
         candidate: impl Fn(usize) -> Result<Option<CaseList<'a>>> + Sync,
     ) -> Result<Option<usize>> {
-        let (next, found) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
-        on_threads(self.threads().min(count), || {
-            while let index = next.fetch_add(1, Relaxed)
-                && index < count
-                && self.has_time()
-            {
-                let tried = candidate(index).and_then(|cases| match cases {
-                    Some(cases) if cases.len() > 0 && self.is_new(&cases, false) => {
-                        self.fails(&cases)
-                    }
-                    _ => Ok(None),
-                });
-                if !matches!(tried, Ok(None)) {
-                    next.store(count, Relaxed);
-                }
-                found
-                    .lock()
-                    .expect("no worker panics")
-                    .extend(tried?.map(|finding| (index, finding)));
-            }
-            Ok(())
-        })?;
-        let first = found.into_inner().expect("no worker panics").into_iter().min_by_key(|it| it.0);
-        Ok(first.map(|(index, finding)| {
-            self.keep(finding);
-            index
-        }))
+        let ended = Mutex::new(BTreeMap::new());
+        let passes = |index| {
+            let tried =
+                candidate(index).and_then(|cases| cases.map_or(Ok(None), |it| self.fails(&it)));
+            tried.transpose().map(|end| lock(&ended).insert(index, end)).is_none()
+        };
+        waiters(self.threads().min(count))?.all(count, |index| self.has_time() && passes(index));
+        let Some((index, finding)) = lock(&ended).pop_first() else { return Ok(None) };
+        self.keep(finding?);
+        Ok(Some(index))
     }
 
-    /// The failure, if these cases earn the same verdict often enough.
-    pub fn fails(&self, cases: &CaseList<'a>) -> Result<Option<Finding<'a>>> {
-        let Standard { mut failures, mut runs } = self.standard;
+    /// The failure, if these cases are new and earn the same verdict often enough.
+    fn fails(&self, cases: &CaseList<'a>) -> Result<Option<Finding<'a>>> {
+        let (identity, Standard { mut failures, mut runs }) = (cases.identity(), self.standard);
+        if cases.len() == 0 || lock(&self.tried).contains(&identity) {
+            return Ok(None);
+        }
         while failures <= runs {
-            match self.trial.run(cases, self.limits)? {
-                Err(finding) if finding.failure.verdict == self.best().failure.verdict => {
-                    failures -= 1;
-                    if failures == 0 {
-                        return Ok(Some(*finding));
-                    }
-                }
-                _ => {}
+            match self.run(cases, self.limits)? {
+                Some(finding) if failures == 1 => return Ok(Some(finding)),
+                finding => failures -= u32::from(finding.is_some()),
             }
             runs -= 1;
         }
-        self.is_new(cases, true);
+        lock(&self.tried).insert(identity);
         Ok(None)
     }
 
-    fn is_new(&self, cases: &CaseList<'a>, marks: bool) -> bool {
-        let (identity, mut tried) =
-            (cases.identity(), self.tried.lock().expect("no worker panics"));
-        if marks { tried.insert(identity) } else { !tried.contains(&identity) }
+    /// The failure of one run, if it has the verdict that is sought.
+    pub fn run(&self, cases: &CaseList<'a>, limits: Limits) -> Result<Option<Finding<'a>>> {
+        let finding = self.trial.run(cases, limits)?.err().map(|finding| *finding);
+        Ok(finding.filter(|it| it.failure.verdict == self.best().failure.verdict))
     }
 }

@@ -43,7 +43,7 @@ impl<'a> Search<'a, '_> {
 
     /// Runs thousands of cases in a few files.
     fn fail_together(&self, stock: &[Case]) -> Result<Option<Finding<'a>>> {
-        let none = self.cases().slice(0..0)?;
+        let none = self.cases().emptied();
         let all = stock.iter().fold(none.clone(), |list, case| list.then(&none.only(case, 1)));
         let mut count = 8;
         // The limits are for the file that failed, so the files stop growing well short of them.
@@ -79,7 +79,7 @@ impl<'a> Search<'a, '_> {
     fn stock(&self, largest: u64) -> Result<Vec<Case>> {
         let (solver, problem) = (self.trial.referee.solver, self.cases().problem);
         let mut stock = Vec::new();
-        for profile in Profile::ALL.iter().filter(|it| it.problem() == problem && it.is_legal()) {
+        for profile in Profile::legal(problem) {
             let small = Overrides { rows: Some(1..=5), cols: Some(1..=3), ..Overrides::default() };
             let shape = if profile.is_extreme() { Overrides::default() } else { small };
             let Ok(generator) = Generator::new(profile, 0, &shape) else { continue };

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::generate::{Generator, Overrides, Profile};
-use crate::judge::trial::Size;
+use crate::judge::case_list::Size;
 
 /// The most that a lane's first file holds, unless it is one case. Nothing is known yet of how slow
 /// its cases are.
@@ -49,7 +49,6 @@ pub(super) struct Lane {
     pub side: usize,
     /// The runs with the most cases and the most bytes.
     pub samples: Option<[Sample; 2]>,
-    seed: u64,
     generator: Arc<Generator>,
     next_case: u64,
     /// How far its growth has come. Only sides have laps, and kinds within a step.
@@ -79,19 +78,14 @@ pub(super) struct Order {
 }
 
 impl Lane {
-    /// Lanes with different `streams` draw different cases.
-    pub fn new(
-        profile: &'static Profile,
-        generator: Arc<Generator>,
-        seed: u64,
-        stream: u64,
-    ) -> Self {
+    /// Lanes with different streams draw different cases.
+    pub fn new(profile: &'static Profile, generator: Arc<Generator>, stream: u64) -> Self {
         let length = SIZED_CASES.next_multiple_of(generator.period());
         let periods = stream.wrapping_mul(PERIODS_PER_LANE) % ((1 << 62) / length);
         Self {
             profile,
             growth: Growth::Steady,
-            cap: Size { cases: u64::MAX, bytes: u64::MAX },
+            cap: Size::UNLIMITED,
             weight: 1.0,
             spent: 0.0,
             largest: Size::default(),
@@ -99,7 +93,6 @@ impl Lane {
             passed: 0,
             side: 0,
             samples: None,
-            seed,
             generator,
             next_case: periods * length,
             step: 0,
@@ -157,21 +150,17 @@ impl Lane {
         let most = allowed.min(self.cap);
         let order = match self.growth.clone() {
             Growth::Steady => self.take(grown.min(most), allowed.bytes)?,
-            Growth::Cases => match self.next_edge(1, most.cases) {
-                Some(cases) => {
-                    let order = self.take(Size { cases, ..most }, allowed.bytes)?;
-                    self.step *= u32::from(order.as_ref().is_some_and(|it| it.size.cases == cases));
-                    order
-                }
-                None => None,
-            },
-            Growth::Bytes => match self.next_edge(8, most.bytes) {
-                Some(bytes) => {
-                    let order = self.take(Size { bytes, ..most }, u64::MAX)?;
-                    order.map(|order| Order { size: Size { bytes, ..order.size }, ..order })
-                }
-                None => None,
-            },
+            Growth::Cases => {
+                let Some(cases) = self.next_edge(1, most.cases) else { return Ok(None) };
+                let order = self.take(Size { cases, ..most }, allowed.bytes)?;
+                self.step *= u32::from(order.as_ref().is_some_and(|it| it.size.cases == cases));
+                order
+            }
+            Growth::Bytes => {
+                let Some(bytes) = self.next_edge(8, most.bytes) else { return Ok(None) };
+                let order = self.take(Size { bytes, ..most }, u64::MAX)?;
+                order.map(|order| Order { size: Size { bytes, ..order.size }, ..order })
+            }
             Growth::Sides(shape) => self.next_shape(&shape, grown.min(most), allowed)?,
         };
         order.iter().for_each(|order| self.largest = self.largest.max(order.size));
@@ -196,9 +185,7 @@ impl Lane {
             while self.sizes.len() <= index {
                 let (case, mut text) = (self.sizes.len() as u64, Vec::new());
                 self.generator.write(case..case + 1, &mut text, None)?;
-                let framing = self.profile.problem().framing();
-                self.sizes
-                    .push((text.len() - framing.opening(1).len() - framing.closing().len()) as u64);
+                self.sizes.push(text.len() as u64 - self.profile.problem().framing().bytes(1));
             }
             let bytes = size.bytes + self.sizes[index];
             if bytes > if size.cases == 0 { most_for_one } else { most.bytes } {
@@ -226,20 +213,15 @@ impl Lane {
     ) -> Result<Option<Order>> {
         let full = self.full_side();
         let side = ((1 << (FIRST_POWER + self.step)) + 1 - self.lap as usize % 3).min(full);
-        let generator = match side == full && self.lap > 0 {
-            true => Generator::new(self.profile, self.seed, shape)?,
-            false => Generator::new(self.profile, self.seed, &clipped(shape, side))?,
-        };
+        let is_whole = side == full && self.lap > 0;
+        let shape = if is_whole { shape } else { &clipped(shape, side) };
+        let generator = Generator::new(self.profile, self.generator.seed, shape)?;
         let bytes = generator.most_bytes;
         if bytes > allowed.bytes || allowed.cases == 0 {
             return Ok(None);
         }
         let (period, first) = (generator.period(), self.next_case);
-        let cases = if side == full && self.lap > 0 {
-            (most.bytes / bytes).clamp(1, most.cases.max(1))
-        } else {
-            1
-        };
+        let cases = if is_whole { (most.bytes / bytes).clamp(1, most.cases.max(1)) } else { 1 };
         // A period starts with one case of each kind, and later laps go on to other variants.
         let start =
             first.next_multiple_of(period) + (self.lap * KINDS_PER_SIDE + self.kind) % period;
@@ -259,14 +241,4 @@ fn clipped(shape: &Overrides, side: usize) -> Overrides {
     let largest = |range: &Option<_>| range.as_ref().map(clip).map(|it| *it.end()..=*it.end());
     let (rows, cols, words) = (largest(&shape.rows), largest(&shape.cols), largest(&shape.words));
     Overrides { rows, cols, words, word_length: shape.word_length.as_ref().map(clip), ..*shape }
-}
-
-impl Size {
-    pub(super) fn min(self, other: Self) -> Self {
-        Self { cases: self.cases.min(other.cases), bytes: self.bytes.min(other.bytes) }
-    }
-
-    pub(super) fn max(self, other: Self) -> Self {
-        Self { cases: self.cases.max(other.cases), bytes: self.bytes.max(other.bytes) }
-    }
 }

@@ -9,8 +9,9 @@ mod plan;
 mod record;
 mod schedule;
 
+use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io::Seek;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -18,12 +19,14 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use anyhow::Result;
 
 pub(crate) use self::plan::Plan;
-pub(crate) use self::record::{Counterexample, Coverage, Entry, Record};
+pub(crate) use self::record::{Counterexample, Coverage, Entry, Record, Slowest};
 use self::schedule::{OPENING_ROUNDS, Round, Schedule};
-use super::case_list::CaseList;
-use super::interrupt::{self, Interrupted};
-use super::trial::{Finding, Outcome, Size, Trial, on_threads};
+use super::case_list::{CaseList, Size};
+use super::interrupt::{self, Interrupted, Interruptible};
+use super::referee::waiters;
+use super::trial::{Finding, Outcome, Trial};
 use crate::Input;
+use crate::parallel::lock;
 use crate::text::plural;
 
 /// How the search for a failure ended.
@@ -65,10 +68,8 @@ pub(crate) fn find_failure<'a>(
         ended => ended?,
     }
     if let reruns @ 1.. = trial.reruns.load(Relaxed) {
-        searched.notes.push(format!(
-            "{} stopped as too slow, and passed with more time",
-            plural(reruns, "run")
-        ));
+        let runs = plural(reruns, "run");
+        searched.notes.push(format!("{runs} stopped as too slow, and passed with more time"));
     }
     Ok(searched)
 }
@@ -83,11 +84,8 @@ fn replay<'a>(
     for path in saved {
         let cases = CaseList::read(trial.referee.solver, Input::open(path)?)?;
         if cases.problem != plan.problem {
-            searched.notes.push(format!(
-                "skipped {}, an input of {}",
-                path.display(),
-                cases.problem
-            ));
+            let problem = cases.problem;
+            searched.notes.push(format!("skipped {}, an input of {problem}", path.display()));
         } else if let Err(finding) = trial.judge_growing(&cases)? {
             searched.failure = Some((Origin::Saved(path.clone()), finding));
             return Ok(());
@@ -107,44 +105,40 @@ fn follow<'a>(
     progress: &(dyn Fn(Event) + Sync),
     searched: &mut Searched<'a>,
 ) -> Result<()> {
-    let (schedule, failures, must_stop) =
-        (Mutex::new(Schedule::new(plan)?), Mutex::new(Vec::new()), AtomicBool::new(false));
-    let lock = || schedule.lock().expect("no worker panics");
+    let (schedule, must_stop) = (Mutex::new(Schedule::new(plan)?), AtomicBool::new(false));
+    let next = |most_rounds| match lock(&schedule) {
+        mut schedule if schedule.rounds < most_rounds && !must_stop.load(Relaxed) => {
+            schedule.next()
+        }
+        _ => Ok(None),
+    };
+    let failures = Mutex::new(BTreeMap::new());
     let work = |most_rounds: u64| -> Result<()> {
-        while !must_stop.load(Relaxed) {
-            let next = Some(lock()).filter(|it| it.rounds() < most_rounds).map(|mut it| it.next());
-            let Some(round) = next.transpose()?.flatten() else { break };
+        while let Some(round @ Round { number, profile, .. }) = next(most_rounds)? {
             if round.order.size.bytes > plan::DEFAULT_FILE.bytes {
                 progress(Event::TryingLarge(round.order.size));
             }
             match play(trial, &round)? {
                 (size, Ok(run)) => {
-                    lock().finish(&round, size, &run);
+                    lock(&schedule).finish(&round, size, &run);
                     progress(Event::Passed(size));
                 }
                 (_, Err(finding)) => {
                     must_stop.store(true, Relaxed);
-                    failures.lock().expect("no worker panics").push((round, finding));
+                    lock(&failures).insert(number, (Origin::Round { number, profile }, finding));
                 }
             }
         }
         Ok(())
     };
-    let threads = trial.referee.solver.executor.threads();
+    let pool = waiters(trial.referee.solver.executor.threads())?;
     let ended = [OPENING_ROUNDS, u64::MAX].into_iter().try_for_each(|most_rounds| {
-        let threads = threads.min(most_rounds.try_into().unwrap_or(usize::MAX));
-        on_threads(threads, || work(most_rounds).inspect_err(|_| must_stop.store(true, Relaxed)))
+        let work = |_| work(most_rounds).inspect_err(|_| must_stop.store(true, Relaxed));
+        pool.map(pool.threads(), work).into_iter().collect()
     });
-    let first = failures
-        .into_inner()
-        .expect("no worker panics")
-        .into_iter()
-        .min_by_key(|(round, _)| round.number);
-    searched.failure = first.map(|(Round { number, profile, .. }, finding)| {
-        (Origin::Round { number, profile }, finding)
-    });
-    searched.passed = lock().coverage();
-    let unreached = lock().unreached();
+    searched.failure = lock(&failures).pop_first().map(|(_, failure)| failure);
+    searched.passed = lock(&schedule).coverage();
+    let unreached = lock(&schedule).unreached();
     if searched.failure.is_none() && !unreached.is_empty() {
         searched.notes.push(format!("not reached: {}", unreached.join("; ")));
     }
@@ -154,7 +148,8 @@ fn follow<'a>(
 fn play<'a>(trial: &Trial<'a>, round: &Round) -> Result<(Size, Outcome<'a>)> {
     let order = &round.order;
     let generate = |mut file: &File| -> Result<Size> {
-        let written = order.generator.write(order.cases.clone(), Interruptible(file), None);
+        let out = Interruptible { file, most: usize::MAX };
+        let written = order.generator.write(order.cases.clone(), out, None);
         interrupt::check()?;
         written?;
         Ok(Size { cases: order.size.cases, bytes: file.stream_position()? })
@@ -175,18 +170,4 @@ fn play<'a>(trial: &Trial<'a>, round: &Round) -> Result<(Size, Outcome<'a>)> {
         }
     };
     Ok((cases.size(), trial.judge(&cases, round.expected)?))
-}
-
-/// Lets an interruption end the writing of a huge file.
-struct Interruptible<'a>(&'a File);
-
-impl Write for Interruptible<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        interrupt::check().map_err(io::Error::other)?;
-        self.0.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }

@@ -11,7 +11,7 @@ use super::lane::{Growth, Lane};
 use crate::Problem;
 use crate::generate::{Generator, Overrides, Profile};
 use crate::judge::Shard;
-use crate::judge::trial::Size;
+use crate::judge::case_list::Size;
 
 /// Past 2^24 bytes and 2^17 cases, with room to spare.
 pub(super) const DEFAULT_FILE: Size = Size { cases: 250_000, bytes: 32_000_000 };
@@ -33,12 +33,6 @@ pub(crate) struct Plan {
     pub shape: Overrides,
 }
 
-/// The first lane has the smallest files, and the `main` one goes up to the plan's size.
-pub(super) struct Lanes {
-    pub all: Vec<Lane>,
-    pub main: usize,
-}
-
 impl Plan {
     /// Refuses at once what could not be done, such as a size that the disk has no room for.
     pub fn check(&self, threads: usize) -> Result<()> {
@@ -48,8 +42,8 @@ impl Plan {
         let needed =
             size.saturating_mul(3).saturating_add(threads as u64 * size.min(DEFAULT_FILE.bytes));
         let folder = std::env::temp_dir();
-        let free = rustix::fs::statvfs(&folder)
-            .map_or(u64::MAX, |disk| disk.f_bavail.saturating_mul(disk.f_frsize));
+        let disk = rustix::fs::statvfs(&folder);
+        let free = disk.map_or(u64::MAX, |disk| disk.f_bavail.saturating_mul(disk.f_frsize));
         if free < needed {
             let [size, needed, free] = [size, needed, free].map(DecimalBytes);
             bail!(
@@ -62,13 +56,12 @@ impl Plan {
 
     pub(super) fn cap(&self) -> Size {
         let bytes = self.size.unwrap_or(DEFAULT_FILE.bytes);
-        Size {
-            cases: if bytes > DEFAULT_FILE.bytes { u64::MAX } else { DEFAULT_FILE.cases },
-            bytes,
-        }
+        let cases = if bytes > DEFAULT_FILE.bytes { u64::MAX } else { DEFAULT_FILE.cases };
+        Size { cases, bytes }
     }
 
-    pub(super) fn lanes(&self) -> Result<Lanes> {
+    /// The lanes, of which the first has the smallest files; and which goes up to the plan's size.
+    pub(super) fn lanes(&self) -> Result<(Vec<Lane>, usize)> {
         let (legal, giant) = self.sources()?;
         let is_kind = |profile: &Profile, kind: &str| profile.name.ends_with(kind);
         let pick = |kind: &str| legal.iter().find(|(profile, _)| is_kind(profile, kind));
@@ -76,15 +69,13 @@ impl Plan {
         let shard = self.shard.items().next().unwrap_or(0);
         let mut add = |(profile, generator): &Source, growth, weight, cap| {
             let stream = shard * LANES_PER_SHARD + lanes.len() as u64;
-            let lane = Lane::new(profile, Arc::clone(generator), self.seed, stream);
+            let lane = Lane::new(profile, Arc::clone(generator), stream);
             lanes.push(lane.with(growth, weight, cap));
             lanes.len() - 1
         };
         let (few, usual) = (Size { cases: 3, bytes: u64::MAX }, cap.min(DEFAULT_FILE));
-        let tiny = self.source(
-            Profile::named(&format!("{}-tiny", self.problem)).expect("each problem has one"),
-            &Overrides::default(),
-        )?;
+        let tiny = Profile::legal(self.problem).find(|it| is_kind(it, "tiny"));
+        let tiny = self.source(tiny.expect("each problem has one"), &Overrides::default())?;
         let smallest = pick("tiny").or(legal.first());
         add(smallest.unwrap_or(&tiny), Growth::Cases, 1.0, few);
 
@@ -114,26 +105,19 @@ impl Plan {
         for (source @ (profile, _), shape) in &giant {
             let is_main = giant_main.is_some_and(|((main, _), _)| main.name == profile.name);
             let weight = if profile.is_extreme() { 8.0 } else { 3.0 };
-            let lane = add(
-                source,
-                Growth::Sides(shape.clone()),
-                weight,
-                if is_main { cap } else { usual },
-            );
+            let growth = Growth::Sides(shape.clone());
+            let lane = add(source, growth, weight, if is_main { cap } else { usual });
             main = main.or(is_main.then_some(lane));
         }
-        Ok(Lanes { all: lanes, main: main.unwrap_or(0) })
+        Ok((lanes, main.unwrap_or(0)))
     }
 
     /// The generators of cases within the judge's sizes, and of larger ones with their shapes.
     fn sources(&self) -> Result<(Vec<Source>, Vec<GiantSource>)> {
         let mut profiles = self.profiles.clone();
         if profiles.is_empty() {
-            profiles.extend(
-                Profile::ALL.iter().filter(|it| it.problem() == self.problem && it.is_legal()),
-            );
-            profiles
-                .sort_by_key(|profile| (!profile.is_extreme(), !profile.name.ends_with("edge")));
+            profiles.extend(Profile::legal(self.problem));
+            profiles.sort_by_key(|it| (!it.is_extreme(), !it.name.ends_with("edge")));
         }
         let (mut legal, mut giant, mut refusal) = (Vec::new(), Vec::new(), None);
         for profile in profiles {

@@ -9,10 +9,10 @@ use anyhow::Result;
 use indicatif::DecimalBytes;
 
 use super::lane::{Growth, Lane, Order, Sample};
-use super::plan::{DEFAULT_FILE, DEFAULT_TIME, Lanes, Plan};
+use super::plan::{DEFAULT_FILE, DEFAULT_TIME, Plan};
 use super::record::{Coverage, Slowest};
+use crate::judge::case_list::Size;
 use crate::judge::process::Run;
-use crate::judge::trial::Size;
 use crate::text::{Count, plural};
 
 /// Files of one and of three cases come first, whatever the time, and nothing else until they end.
@@ -29,7 +29,7 @@ pub(super) struct Schedule<'a> {
     lanes: Vec<Lane>,
     main: usize,
     started: Instant,
-    rounds: u64,
+    pub rounds: u64,
     /// The quickest run so far.
     startup: Option<Sample>,
     /// Whether a file larger than the default is under way. One at a time bounds the disk space.
@@ -50,31 +50,17 @@ pub(super) struct Round {
 
 impl<'a> Schedule<'a> {
     pub fn new(plan: &'a Plan) -> Result<Self> {
-        let Lanes { all: lanes, main } = plan.lanes()?;
-        let (started, coverage) = (Instant::now(), Coverage::default());
-        Ok(Self {
-            plan,
-            lanes,
-            main,
-            started,
-            rounds: 0,
-            startup: None,
-            has_large_file: false,
-            coverage,
-        })
-    }
-
-    pub fn rounds(&self) -> u64 {
-        self.rounds
+        let ((lanes, main), started) = (plan.lanes()?, Instant::now());
+        let (rounds, startup, has_large_file, coverage) = Default::default();
+        Ok(Self { plan, lanes, main, started, rounds, startup, has_large_file, coverage })
     }
 
     pub fn next(&mut self) -> Result<Option<Round>> {
         if self.plan.rounds.is_some_and(|most| self.rounds >= most.get()) {
             return Ok(None);
         }
-        let unlimited = Size { cases: u64::MAX, bytes: u64::MAX };
         if self.rounds < OPENING_ROUNDS {
-            return self.start(0, 1, unlimited);
+            return self.start(0, 1, Size::UNLIMITED);
         }
         let left = self.plan.time.unwrap_or(DEFAULT_TIME).saturating_sub(self.started.elapsed());
         let mut turns = Vec::from_iter(0..self.lanes.len());
@@ -95,7 +81,7 @@ impl<'a> Schedule<'a> {
         let main = &self.lanes[self.main];
         let is_short = self.plan.size.is_some() && !main.is_at_cap() && !main.is_short_of_shape();
         if has_overtime && is_short && !self.has_large_file {
-            return self.start(self.main, GROWTH.1 as u64, unlimited);
+            return self.start(self.main, GROWTH.1 as u64, Size::UNLIMITED);
         }
         Ok(None)
     }
@@ -148,12 +134,15 @@ impl<'a> Schedule<'a> {
             (total.most_cases.max(size.cases), total.most_bytes.max(size.bytes));
     }
 
+    fn startup(&self) -> f64 {
+        self.startup.map_or(0.0, |sample| sample.seconds)
+    }
+
     /// The seconds that a lane's files take beyond start-up, for some cases and for some bytes. A
     /// lane that has not run yet goes by the cases of the first.
     fn rates(&self, lane: usize) -> [(f64, f64); 2] {
-        let startup = self.startup.map_or(0.0, |sample| sample.seconds);
         // Less than a twentieth of the start-up would be lost in the noise.
-        let work = |sample: Sample| (sample.seconds - startup * 0.95).max(1e-6);
+        let work = |sample: Sample| (sample.seconds - self.startup() * 0.95).max(1e-6);
         match (self.lanes[lane].samples, self.lanes[0].samples) {
             (Some([cases, bytes]), _) => {
                 [(work(cases), cases.size.cases as f64), (work(bytes), bytes.size.bytes as f64)]
@@ -176,12 +165,12 @@ impl<'a> Schedule<'a> {
         };
         let [by_cases, by_bytes] = self.rates(lane);
         let work = scaled(by_cases, size.cases).max(scaled(by_bytes, size.bytes));
-        self.startup.map_or(0.0, |sample| sample.seconds) + work
+        self.startup() + work
     }
 
     /// The largest file that should end within `seconds`.
     fn allowed(&self, lane: usize, seconds: f64) -> Size {
-        let seconds = (seconds - self.startup.map_or(0.0, |sample| sample.seconds)).max(0.0);
+        let seconds = (seconds - self.startup()).max(0.0);
         // Far beyond what has been measured, a forecast is worth little.
         let farthest = if self.plan.rounds.is_some() { f64::INFINITY } else { 4.0 * GROWTH.1 };
         let [cases, bytes] = self.rates(lane).map(|(work, amount)| {
@@ -191,10 +180,7 @@ impl<'a> Schedule<'a> {
     }
 
     fn growth(&self, lane: usize) -> u64 {
-        let startup = self
-            .startup
-            .filter(|_| self.plan.rounds.is_none())
-            .map_or(0.0, |sample| sample.seconds);
+        let startup = if self.plan.rounds.is_none() { self.startup() } else { 0.0 };
         let [(by_cases, _), (by_bytes, _)] = self.rates(lane);
         (startup / by_cases.max(by_bytes)).clamp(GROWTH.0, GROWTH.1) as u64
     }
@@ -208,10 +194,8 @@ impl<'a> Schedule<'a> {
         };
         let per_case = self.lanes.iter().filter_map(|lane| {
             let (size, seconds) = measured(lane)?;
-            Some(Slowest {
-                profile: lane.profile.name.into(),
-                seconds_per_case: seconds / size.cases as f64,
-            })
+            let seconds_per_case = seconds / size.cases as f64;
+            Some(Slowest { profile: lane.profile.name.into(), seconds_per_case })
         });
         Coverage {
             seconds: self.started.elapsed().as_secs_f64(),
@@ -230,13 +214,12 @@ impl<'a> Schedule<'a> {
             missed.push(format!("files of {}", DecimalBytes(cap.bytes)));
         }
         for lane in &self.lanes {
-            let (name, period) = (lane.profile.name, lane.period());
+            let (name, period) = (lane.profile.name, Count(lane.period()));
             missed.extend(match lane.growth {
                 Growth::Steady | Growth::Sides(_) if lane.passed == 0 => Some(name.into()),
-                Growth::Steady if lane.passed < period => Some(format!(
-                    "{} of the {} cases of {name}",
-                    Count(period - lane.passed),
-                    Count(period)
+                Growth::Steady if lane.passed < period.0 => Some(format!(
+                    "{} of the {period} cases of {name}",
+                    Count(period.0 - lane.passed)
                 )),
                 Growth::Steady
                     if name.ends_with("tiny") && lane.cap == DEFAULT_FILE && !lane.is_at_cap() =>

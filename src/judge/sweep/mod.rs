@@ -3,7 +3,6 @@
 pub(crate) mod history;
 mod record;
 
-use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
@@ -12,9 +11,8 @@ use anyhow::{Context, Error, Result};
 use super::Shard;
 use super::digest::Digest;
 use super::process::{Limits, Program};
-use super::referee::Referee;
+use super::referee::{Referee, waiters};
 use super::test_set::{self, Test};
-use crate::parallel::Executor;
 use history::{Baseline, Change, RERUNS};
 pub(crate) use record::{Entry, Record};
 
@@ -25,7 +23,6 @@ pub(crate) struct Sweep<'a> {
     pub tests: &'a [Test],
     pub shard: Shard,
     pub limits: Limits,
-    pub ignores_space: bool,
     /// Whether results get the digests that resuming and comparing need. They cost a pass over
     /// every file.
     pub is_remembered: bool,
@@ -52,8 +49,6 @@ impl Sweep<'_> {
             tests,
             stop: OnceLock::new(),
         };
-        // These threads wait for programs and for the solver, so they are not the solver's own.
-        let waiters = |threads: usize| Executor::new(NonZero::new(threads.max(1)), None);
         let planned = jobs.tests.len() * self.programs.len();
         let mut entries = waiters(threads)?
             .map(planned, |job| jobs.resumed(job).or_else(|| jobs.run(job)).inspect(|_| tick()));
@@ -88,7 +83,9 @@ impl Sweep<'_> {
 
     fn rules(&self) -> Digest {
         let mut digest = Digest::default();
-        digest.add(serde_json::json!([self.limits, self.ignores_space]).to_string().as_bytes());
+        digest.add(
+            serde_json::json!([self.limits, self.referee.ignores_space]).to_string().as_bytes(),
+        );
         digest
     }
 

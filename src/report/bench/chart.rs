@@ -4,9 +4,9 @@ use anyhow::{Result, ensure};
 
 use super::curves::{self, Axis, Curve};
 use super::tables::{contender, subject};
-use super::{describe, distinct};
+use super::{describe, distinct, full_name};
 use crate::draw::svg::escape;
-use crate::judge::bench::{Point, READER, Record, Timing};
+use crate::judge::bench::{Disqualified, Point, READER, Record, Timing};
 use crate::report::figures::{figure, short};
 use crate::text::printable;
 
@@ -34,23 +34,16 @@ pub(super) fn draw(record: &Record, baseline: Option<&Record>) -> Result<String>
         let own = curves.iter().filter(|curve| (&curve.axis, &curve.rest.workload) == panel);
         canvas.curves(record, &Vec::from_iter(own));
     }
-    for failure in &record.failures {
-        canvas.caption(
-            &format!("{}: {}, so not timed", super::full_name(&failure.point), failure.verdict),
-            "",
-        );
+    for Disqualified { point, verdict, .. } in &record.failures {
+        canvas.caption(&format!("{}: {verdict}, so not timed", full_name(point)), "");
     }
     if record.results.iter().any(Timing::is_all_startup) {
-        canvas.caption(
-            "Where an input is too small to tell it from start-up, start-up is included.",
-            FAINT,
-        );
+        let remark = "Where an input is too small to tell it from start-up, start-up is included.";
+        canvas.caption(remark, FAINT);
     }
+    let setup = describe(&record.setup);
     let partial = if record.partial { " The record is partial." } else { "" };
-    canvas.caption(
-        &format!("{}. Whiskers are 95% intervals.{partial}", describe(&record.setup)),
-        FAINT,
-    );
+    canvas.caption(&format!("{setup}. Whiskers are 95% intervals.{partial}"), FAINT);
     let (height, body) = (canvas.top + MARGIN, canvas.elements.join("\n"));
     Ok(format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" font-family="sans-serif" font-size="12">
@@ -85,10 +78,8 @@ fn pens(record: &Record, curves: &[&Curve<'_>]) -> Vec<Pen> {
             _ => (index, index / COLOURS.len()),
         };
         let dashes = ["none", "7 4", "2 3", "10 3 2 3"][dashes % 4];
-        (
-            COLOURS[colour % COLOURS.len()],
-            format!(r#"stroke-width="1.8" stroke-dasharray="{dashes}""#),
-        )
+        let style = format!(r#"stroke-width="1.8" stroke-dasharray="{dashes}""#);
+        (COLOURS[colour % COLOURS.len()], style)
     };
     curves.iter().enumerate().map(pen).collect()
 }
@@ -225,23 +216,15 @@ impl Canvas {
         for input in inputs {
             let mut group = Vec::from_iter(bars.iter().filter(|bar| bar.0 == *input));
             group.sort_by(|a, b| b.2[0].total_cmp(&a.2[0]));
-            self.text(
-                (left - 8.0, self.top + BAR * (group.len() + 1) as f64 / 2.0),
-                "end",
-                input,
-                "",
-            );
+            let middle = self.top + BAR * (group.len() + 1) as f64 / 2.0;
+            self.text((left - 8.0, middle), "end", input, "");
             for (_, program, rate) in group {
                 self.top += BAR;
                 let ([end, high, low], y) = (rate.map(|value| scale.place(value)), self.top);
                 self.block((left, y), (end - left, BAR - 2.0), colour(program));
                 self.whisker((low, y), (high, y), (0.0, 3.0), "#222");
-                self.text(
-                    (high + 5.0, y),
-                    "start",
-                    &format!("{} {program}", figure(rate[0])),
-                    r#"font-size="11""#,
-                );
+                let label = format!("{} {program}", figure(rate[0]));
+                self.text((high + 5.0, y), "start", &label, r#"font-size="11""#);
             }
             self.top += BAR;
         }

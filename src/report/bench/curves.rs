@@ -58,11 +58,10 @@ pub(super) fn find(record: &Record) -> Vec<Curve<'_>> {
     for axis in [Axis::Size, Axis::Threads].into_iter().chain(flags.into_iter().map(Axis::Shape)) {
         for timing in record.results.iter().filter(|timing| decides(&timing.point)) {
             let Some((place, rest)) = axis.split(timing) else { continue };
+            let point = (place, timing);
             match curves.iter_mut().find(|curve| curve.axis == axis && curve.rest == rest) {
-                Some(curve) => curve.points.push((place, timing)),
-                None => {
-                    curves.push(Curve { axis: axis.clone(), rest, points: vec![(place, timing)] })
-                }
+                Some(curve) => curve.points.push(point),
+                None => curves.push(Curve { axis: axis.clone(), rest, points: vec![point] }),
             }
         }
     }

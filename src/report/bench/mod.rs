@@ -8,22 +8,18 @@ use anyhow::Result;
 
 use super::View;
 use super::document::{BAD, DOUBT, Document, GOOD, Span};
-use super::export::{Case, Field, Problem, csv};
+use super::export::{Field, JunitCase, JunitFailure, csv};
 use super::figures::{size, some_of};
 use crate::judge::Verdict;
-use crate::judge::bench::{Change, Difference, Estimate, Point, READER, Record, Setup, Timing};
+use crate::judge::bench::{Change, Difference, Disqualified, Point, READER, Record, Setup, Timing};
 use crate::text::plural;
 
-pub(super) struct Bench<'a> {
-    record: &'a Record,
-    baseline: Option<&'a Record>,
+pub(super) struct BenchView<'a> {
+    pub record: &'a Record,
+    pub baseline: Option<&'a Record>,
 }
 
-impl<'a> Bench<'a> {
-    pub fn new(record: &'a Record, baseline: Option<&'a Record>) -> Self {
-        Self { record, baseline }
-    }
-
+impl<'a> BenchView<'a> {
     fn earlier(&self, now: &Timing) -> Option<&'a Timing> {
         self.baseline?.counterpart(now).filter(|_| now.point.program != READER)
     }
@@ -40,13 +36,9 @@ impl<'a> Bench<'a> {
     }
 
     fn add_history(&self, baseline: &Record, document: &mut Document) {
-        if (&baseline.setup.cpu, baseline.setup.seed)
-            != (&self.record.setup.cpu, self.record.setup.seed)
-            || baseline.setup.simd != self.record.setup.simd
-        {
-            document
-                .notes
-                .push(format!("the baseline was measured with {}", describe(&baseline.setup)));
+        let notes = &mut document.notes;
+        if !baseline.setup.is_like(&self.record.setup) {
+            notes.push(format!("the baseline was measured with {}", describe(&baseline.setup)));
         }
         let (mut rows, mut unmatched, decides) = (Vec::new(), Vec::new(), self.record.decides());
         for now in self.record.results.iter().filter(|now| now.point.program != READER) {
@@ -58,22 +50,18 @@ impl<'a> Bench<'a> {
         }
         if !unmatched.is_empty() {
             let names = some_of(&unmatched);
-            document
-                .notes
-                .push(format!("the baseline has no result on the same input for {names}"));
+            notes.push(format!("the baseline has no result on the same input for {names}"));
         }
         let drifts = rows.iter().filter_map(|(.., change)| change.drift);
-        match drifts.max_by(|a, b| a.ln().abs().total_cmp(&b.ln().abs())) {
-            Some(drift) if drift.ln().abs() > 0.03 => document.notes.push(format!(
-                "a fixed job took {} as long as for the baseline, so the intervals are wider",
-                tables::multiple(drift)
-            )),
-            None if !rows.is_empty() => document.notes.push(
-                "the baseline does not say how fast the machine was, so the intervals are wider"
-                    .into(),
-            ),
-            _ => {}
-        }
+        let doubt = match drifts.max_by(|a, b| a.ln().abs().total_cmp(&b.ln().abs())) {
+            Some(drift) => (drift.ln().abs() > 0.03).then(|| {
+                format!("a fixed job took {} as long as for the baseline", tables::multiple(drift))
+            }),
+            None => {
+                rows.first().map(|_| "the baseline does not say how fast the machine was".into())
+            }
+        };
+        notes.extend(doubt.map(|doubt| doubt + ", so the intervals are wider"));
         tables::add_comparison(document, "Against the baseline".into(), &rows);
 
         let differences = self.differences();
@@ -81,9 +69,8 @@ impl<'a> Bench<'a> {
             let count = differences.iter().filter(|&&difference| difference == kind).count();
             (count > 0).then(|| format!("{count} {word}"))
         });
-        let worst = [Difference::Slower, Difference::Inconclusive]
-            .into_iter()
-            .find(|it| differences.contains(it));
+        let bad = [Difference::Slower, Difference::Inconclusive];
+        let worst = bad.into_iter().find(|it| differences.contains(it));
         if !differences.is_empty() {
             let line = format!("against the baseline: {}", Vec::from_iter(counts).join(", "));
             document.conclude(Span { text: line, ..verdict(worst.unwrap_or(Difference::Same)) });
@@ -156,7 +143,7 @@ fn distinct<T: PartialEq>(values: impl IntoIterator<Item = T>) -> Vec<T> {
     seen
 }
 
-impl View for Bench<'_> {
+impl<'a> View for BenchView<'a> {
     fn document(&self) -> Document {
         let (record, mut document) = (self.record, Document::default());
         document.notes.clone_from(&record.notes);
@@ -204,7 +191,7 @@ impl View for Bench<'_> {
             let (mut row, whole) = (start(&timing.point, Verdict::Accepted, ""), timing.whole());
             let counts =
                 [timing.bytes, timing.cases, timing.peak_bytes, timing.runs.seconds.len() as u64];
-            let startup = Estimate::of(&timing.startup.seconds).map_or(f64::NAN, |it| it.value);
+            let startup = timing.startup_seconds().unwrap_or(f64::NAN);
             row.extend(counts.map(|count| Field::number(count as f64)));
             row.extend(
                 [whole.value, whole.margin, startup, timing.bytes_per_second()].map(Field::number),
@@ -221,41 +208,32 @@ impl View for Bench<'_> {
         csv(headings, timed.chain(failed))
     }
 
-    fn junit_cases(&self) -> Vec<Case<'_>> {
+    fn junit_cases(&self) -> Vec<JunitCase<'_>> {
         let (mut cases, decides) = (Vec::new(), self.record.decides());
+        let junit_case = |point: &'a Point, seconds, failure| JunitCase {
+            program: &point.program,
+            name: setting(point),
+            seconds,
+            failure,
+        };
         for timing @ Timing { point, .. } in &self.record.results {
-            let ratio = self.change(timing).map(|change| change.ratio);
-            let problem = ratio.filter(|it| {
-                matches!(it.difference(), Difference::Slower | Difference::Inconclusive)
+            let failure = self.change(timing).and_then(|Change { ratio, .. }| {
+                let is_excused = match ratio.difference() {
+                    Difference::Slower => !decides(point),
+                    Difference::Inconclusive => true,
+                    Difference::Faster | Difference::Same => return None,
+                };
+                let reason =
+                    format!("{} ({})", tables::percent(ratio.value), tables::interval(ratio));
+                let kind = verdict(ratio.difference()).text;
+                Some(JunitFailure { kind, reason, details: &[], is_excused })
             });
-            let problem = problem.map(|ratio| Problem {
-                kind: verdict(ratio.difference()).text,
-                reason: format!("{} ({})", tables::percent(ratio.value), tables::interval(ratio)),
-                details: &[],
-                is_excused: !decides(point) || ratio.difference() != Difference::Slower,
-            });
-            cases.push(Case {
-                program: &point.program,
-                name: setting(point),
-                seconds: timing.whole().value,
-                problem,
-            });
+            cases.push(junit_case(point, timing.whole().value, failure));
         }
-        for failure in &self.record.failures {
-            let (kind, reason, point) =
-                (failure.verdict.to_string(), failure.reason.clone(), &failure.point);
-            let problem = Some(Problem {
-                kind,
-                reason,
-                details: &failure.details,
-                is_excused: !decides(point),
-            });
-            cases.push(Case {
-                program: &point.program,
-                name: setting(point),
-                seconds: 0.0,
-                problem,
-            });
+        for Disqualified { point, verdict, reason, details } in &self.record.failures {
+            let (kind, reason) = (verdict.to_string(), reason.clone());
+            let failure = JunitFailure { kind, reason, details, is_excused: !decides(point) };
+            cases.push(junit_case(point, 0.0, Some(failure)));
         }
         cases
     }
@@ -287,12 +265,9 @@ pub(crate) fn contents(baseline: &Record) -> String {
     let decides = baseline.decides();
     let results = baseline.results.iter().filter(|timing| decides(&timing.point));
     let name = |timing: &Timing| format!("{} ({})", full_name(&timing.point), size(timing.bytes));
+    let names = some_of(&Vec::from_iter(results.map(name)));
+    let (seed, names) = (baseline.setup.seed, if names.is_empty() { "no times" } else { &names });
     format!(
-        "a program must have the same name and the same input; with seed {}, it has {}",
-        baseline.setup.seed,
-        Some(some_of(&Vec::from_iter(results.map(name))))
-            .filter(|it| !it.is_empty())
-            .as_deref()
-            .unwrap_or("no times")
+        "a program must have the same name and the same input; with seed {seed}, it has {names}"
     )
 }

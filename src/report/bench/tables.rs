@@ -1,10 +1,11 @@
 //! The tables of times and of differences.
 
 use super::{distinct, input, setting, verdict, workload};
-use crate::judge::bench::{Change, Estimate, OWN, Point, READER, Ratio, Record, Timing, WALL};
+use crate::judge::bench::{Change, OWN, Point, READER, Ratio, Record, Timing, WALL};
 use crate::report::document::{BAD, Document, Span};
 use crate::report::figures::{figure, size, time};
 use crate::report::table::{Column, Table};
+use crate::text::plural;
 
 /// From this many workloads on, one table sums them up.
 const FEWEST_FOR_OVERVIEW: usize = 3;
@@ -44,9 +45,7 @@ pub(super) fn scans_threads(record: &Record) -> bool {
 /// The program, and its threads if those vary.
 pub(super) fn contender(record: &Record, point: &Point) -> String {
     match point.threads.filter(|_| scans_threads(record)) {
-        Some(threads) => {
-            format!("{} ({})", point.program, crate::text::plural(threads as u64, "thread"))
-        }
+        Some(threads) => format!("{} ({})", point.program, plural(threads as u64, "thread")),
         None => point.program.clone(),
     }
 }
@@ -86,12 +85,8 @@ pub(super) fn add_overview(document: &mut Document, record: &Record) {
     let mut table = Table::new([(Column::Name, "MB/s")].into_iter().chain(headings));
     for row in rows {
         let mut cell = |column: &String| {
-            let key = if by_input {
-                (row.clone(), column.clone())
-            } else {
-                (column.clone(), row.clone())
-            };
-            cells.remove(&key).unwrap_or_default()
+            let (input, program) = if by_input { (row, column) } else { (column, row) };
+            cells.remove(&(input.clone(), program.clone())).unwrap_or_default()
         };
         table.push([Span::from(row)].into_iter().chain(columns.iter().map(&mut cell)));
     }
@@ -128,9 +123,7 @@ pub(super) fn add_rankings(document: &mut Document, record: &Record) {
                     size(timing.bytes),
                     time(timing.solving().value),
                     precision.map_or("?".into(), |share| format!("{:.0}%", (100.0 * share).ceil())),
-                    Estimate::of(&timing.startup.seconds)
-                        .map(|it| time(it.value))
-                        .unwrap_or_default(),
+                    timing.startup_seconds().map(time).unwrap_or_default(),
                     rate(timing),
                     cases.unwrap_or_default(),
                     size(timing.peak_bytes),

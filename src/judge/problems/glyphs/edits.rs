@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::Solver;
 use crate::glyphs::{Bitmap, Glyph, JUDGE_HEIGHT, JUDGE_WIDTH, MAX_HOLES};
-use crate::judge::problems::{Edits, shared, stretches_per_level};
-use crate::judge::test_case::{Case, Edit, needs_count, stretches};
+use crate::judge::problems::{Edits, at_level, before_cut, one_fewer, shared, stretches_per_level};
+use crate::judge::test_case::{Edit, Neighbours, needs_count, stretches};
 
 /// Up to this many pixels, every block of every size is erased and filled.
 const FEW_PIXELS: usize = 200;
@@ -78,17 +78,13 @@ fn cut<'a>(image: &Bitmap, most: usize, edits: &mut Edits<'a, Solved<'a>>) {
     let (height, width) = (image.height(), image.width());
     let [rows, digits, cols] = [height, width / 4, width].map(|side| stretches(side, most));
     for level in 0..rows.len().max(cols.len()) {
-        let at_level =
-            |levels: &[Vec<Range<usize>>]| levels.get(level).cloned().unwrap_or_default();
-        for rows in at_level(&rows) {
+        for rows in at_level(&rows, level) {
             edits.add(move |it| Some(without(it.image, &rows, &(0..0))));
         }
-        for digits in at_level(&digits) {
-            edits.add(move |it| {
-                Some(without(it.image, &(0..0), &(4 * digits.start..4 * digits.end)))
-            });
+        for digits in at_level(&digits, level) {
+            edits.add(move |it| Some(without_digits(it.image, &digits)));
         }
-        for cols in at_level(&cols) {
+        for cols in at_level(&cols, level) {
             edits.add(move |it| Some(without(it.image, &(0..0), &cols)));
         }
     }
@@ -134,21 +130,13 @@ fn repaint<'a>(image: &Bitmap, most: usize, edits: &mut Edits<'a, Solved<'a>>) {
     }
 }
 
-pub(super) fn neighbours(image: &Bitmap, solver: &Solver) -> Vec<(String, Vec<Case>)> {
+pub(super) fn neighbours(image: &Bitmap, solver: &Solver) -> Vec<Neighbours> {
     let solved = Solved { image, glyphs: solver.find_glyphs(image) };
     let (height, width) = (image.height(), image.width());
     let mut needs = Vec::new();
-    let mut one_fewer = |count: usize, noun: &str, without: &dyn Fn(Range<usize>) -> Bitmap| {
-        if count > 1 {
-            let ends = [0..1, count - 1..count].map(without).map(shared);
-            needs.push((needs_count(count as u64, noun), ends.into()));
-        }
-    };
-    one_fewer(height, "row", &|rows| without(image, &rows, &(0..0)));
-    one_fewer(width / 4, "column", &|digit| {
-        without(image, &(0..0), &(4 * digit.start..4 * digit.end))
-    });
-    one_fewer(solved.glyphs.len(), "glyph", &|glyphs| solved.without_glyphs(glyphs));
+    needs.extend(one_fewer(height, "row", |rows| without(image, &rows, &(0..0))));
+    needs.extend(one_fewer(width / 4, "column", |digits| without_digits(image, &digits)));
+    needs.extend(one_fewer(solved.glyphs.len(), "glyph", |glyphs| solved.without_glyphs(glyphs)));
     if let [Glyph { holes: holes @ 1.., .. }] = solved.glyphs[..] {
         let fewer = Vec::from_iter(pack(&[holes - 1], 4 * JUDGE_WIDTH).map(shared));
         needs.push((needs_count(holes, "hole"), fewer));
@@ -210,9 +198,12 @@ fn transpose(image: &Bitmap) -> Bitmap {
 }
 
 fn without(image: &Bitmap, rows: &Range<usize>, cols: &Range<usize>) -> Bitmap {
-    let skip = |at: usize, gone: &Range<usize>| if at < gone.start { at } else { at + gone.len() };
     let size = (image.height() - rows.len(), image.width() - cols.len());
-    draw(size, |row, col| image.get(skip(row, rows), skip(col, cols)))
+    draw(size, |row, col| image.get(before_cut(row, rows), before_cut(col, cols)))
+}
+
+fn without_digits(image: &Bitmap, digits: &Range<usize>) -> Bitmap {
+    without(image, &(0..0), &(4 * digits.start..4 * digits.end))
 }
 
 /// White is added on the right up to a whole digit, as in the text.

@@ -12,7 +12,7 @@ use crate::draw::{Picture, Room};
 use crate::glyphs::glyph::Tally;
 use crate::glyphs::labeler::{Labeler, Need};
 use crate::glyphs::{Bitmap, format, hex, reference, rules};
-use crate::judge::test_case::{Case, Edit, TestCase, quote, quote_or_end};
+use crate::judge::test_case::{Edit, Neighbours, TestCase, quote, quote_or_end};
 use crate::parallel::Context;
 use crate::text::{Count, Cursor, Rows};
 
@@ -80,7 +80,7 @@ impl TestCase for Bitmap {
         edits::of(self, solver)
     }
 
-    fn neighbours(&self, solver: &Solver) -> Vec<(String, Vec<Case>)> {
+    fn neighbours(&self, solver: &Solver) -> Vec<Neighbours> {
         edits::neighbours(self, solver)
     }
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::WordCase;
 use crate::Solver;
-use crate::judge::problems::{Edits, shared, stretches_per_level};
-use crate::judge::test_case::{Case, Edit, needs_count, stretches};
+use crate::judge::problems::{Edits, at_level, before_cut, one_fewer, shared, stretches_per_level};
+use crate::judge::test_case::{Edit, Neighbours, stretches};
 use crate::words::{Direction, Match};
 
 type Cell = (usize, usize);
@@ -30,7 +30,7 @@ pub(super) fn of<'a>(case: &'a WordCase, solver: &'a Solver) -> Vec<Edit<'a>> {
     let mut edits = Edits::new(Solved::new(case, solver));
     let most = stretches_per_level(case.cells.len());
     for words in stretches(case.words.len(), most).concat() {
-        edits.add(move |it| Some(it.changed(|case| drop(case.words.drain(words.clone())))));
+        edits.add(move |it| Some(it.without_words(words.clone())));
     }
     rebuild(case, &mut edits);
     cut(case, most, &mut edits);
@@ -71,19 +71,15 @@ fn cut<'a>(case: &WordCase, most: usize, edits: &mut Edits<'a, Solved<'a>>) {
     let words = case.words.iter().take(FEW_WORDS).map(|word| stretches(word.len(), 2));
     let words = Vec::from_iter(words);
     for level in 0..words.iter().chain([&rows, &cols]).map(Vec::len).max().unwrap_or(0) {
-        let at_level =
-            |levels: &[Vec<Range<usize>>]| levels.get(level).cloned().unwrap_or_default();
-        for rows in at_level(&rows) {
+        for rows in at_level(&rows, level) {
             edits.add(move |it| Some(it.without(&rows, &(0..0))));
         }
-        for cols in at_level(&cols) {
+        for cols in at_level(&cols, level) {
             edits.add(move |it| Some(it.without(&(0..0), &cols)));
         }
         for (word, levels) in words.iter().enumerate() {
-            for letters in at_level(levels) {
-                edits.add(move |it| {
-                    Some(it.changed(|case| drop(case.words[word].drain(letters.clone()))))
-                });
+            for letters in at_level(levels, level) {
+                edits.add(move |it| Some(it.without_letters(word, letters.clone())));
             }
         }
     }
@@ -144,25 +140,17 @@ fn repaint<'a>(case: &WordCase, most: usize, edits: &mut Edits<'a, Solved<'a>>) 
     }
 }
 
-pub(super) fn neighbours(case: &WordCase, solver: &Solver) -> Vec<(String, Vec<Case>)> {
+pub(super) fn neighbours(case: &WordCase, solver: &Solver) -> Vec<Neighbours> {
     let solved = Solved::new(case, solver);
     let mut needs = Vec::new();
-    let mut one_fewer = |count: usize, need: String, without: &dyn Fn(Range<usize>) -> WordCase| {
-        if count > 1 {
-            needs.push((need, [0..1, count - 1..count].map(without).map(shared).into()));
-        }
-    };
-    let (rows, cols, words) = (case.height(), case.cols, case.words.len());
-    one_fewer(rows, needs_count(rows as u64, "row"), &|rows| solved.without(&rows, &(0..0)));
-    one_fewer(cols, needs_count(cols as u64, "column"), &|cols| solved.without(&(0..0), &cols));
-    one_fewer(words, needs_count(words as u64, "word"), &|words| {
-        solved.changed(|case| drop(case.words.drain(words)))
-    });
+    needs.extend(one_fewer(case.height(), "row", |rows| solved.without(&rows, &(0..0))));
+    needs.extend(one_fewer(case.cols, "column", |cols| solved.without(&(0..0), &cols)));
+    needs.extend(one_fewer(case.words.len(), "word", |words| solved.without_words(words)));
     if let Some((word, text)) = case.words.iter().enumerate().max_by_key(|(_, text)| text.len()) {
-        let need = needs_count(text.len() as u64, "letter").replace("needs", "needs a word of");
-        one_fewer(text.len(), need, &|letters| {
-            solved.changed(|case| drop(case.words[word].drain(letters)))
-        });
+        let shorter =
+            one_fewer(text.len(), "letter", |letters| solved.without_letters(word, letters));
+        needs
+            .extend(shorter.map(|(need, cases)| (need.replace("needs", "needs a word of"), cases)));
     }
     if solved.lowered() != *case {
         needs.push(("needs a capital letter".into(), vec![shared(solved.lowered())]));
@@ -192,6 +180,14 @@ impl<'a> Solved<'a> {
         let mut case = self.case.clone();
         change(&mut case);
         case
+    }
+
+    fn without_words(&self, words: Range<usize>) -> WordCase {
+        self.changed(|case| drop(case.words.drain(words)))
+    }
+
+    fn without_letters(&self, word: usize, letters: Range<usize>) -> WordCase {
+        self.changed(|case| drop(case.words[word].drain(letters)))
     }
 
     fn lowered(&self) -> WordCase {
@@ -229,10 +225,9 @@ impl<'a> Solved<'a> {
     /// A word that no longer occurs keeps the letters that it had in the other cells. If those are
     /// not in line, the first cell takes its place.
     fn without(&self, rows: &Range<usize>, cols: &Range<usize>) -> WordCase {
-        let skip =
-            |at: usize, gone: &Range<usize>| if at < gone.start { at } else { at + gone.len() };
         let size = (self.case.height() - rows.len(), self.case.cols - cols.len());
-        let mut case = self.moved(size, |(row, col)| (skip(row, rows), skip(col, cols)));
+        let mut case =
+            self.moved(size, |(row, col)| (before_cut(row, rows), before_cut(col, cols)));
         let first = vec![case.cells[0]];
         let trimmed = |word: usize| {
             let letters = self.path(word).zip(&self.case.words[word]);

@@ -6,7 +6,7 @@ use fearless_simd::Fallback;
 
 use crate::Solver;
 use crate::draw::{Ink, Picture, Room};
-use crate::judge::test_case::{Case, Edit, TestCase, quote, quote_or_end};
+use crate::judge::test_case::{Edit, Neighbours, TestCase, quote, quote_or_end};
 use crate::parallel::Context;
 use crate::text::{Count, Cursor, Rows, plural};
 use crate::words::{Direction, Match, format, reference};
@@ -115,7 +115,7 @@ impl TestCase for WordCase {
         edits::of(self, solver)
     }
 
-    fn neighbours(&self, solver: &Solver) -> Vec<(String, Vec<Case>)> {
+    fn neighbours(&self, solver: &Solver) -> Vec<Neighbours> {
         edits::neighbours(self, solver)
     }
 
