@@ -6,6 +6,9 @@
 
 use std::collections::VecDeque;
 
+/// The letters of a pattern that are read at a time, as each visit to its word misses the cache.
+const AHEAD: usize = 8;
+
 pub(super) struct Trie {
     /// Class 0 is every byte that no word has, line ends among them.
     class_of: [u8; 256],
@@ -35,39 +38,30 @@ impl Trie {
             }
         }
         let (label, fail, ends) = (vec![0], vec![0], vec![0; 2 * words.len()]);
-        let mut trie = Self {
-            class_of,
-            classes,
-            table: vec![],
-            dense: 0,
-            first_child: vec![],
-            label,
-            fail,
-            ends,
-        };
+        let (table, dense, first_child) = Default::default();
+        let mut trie = Self { class_of, classes, table, dense, first_child, label, fail, ends };
 
         // Each state stands for the patterns that share its prefix: a range of this list.
-        let mut patterns =
-            Vec::from_iter((0..2 * words.len() as u32).map(|pattern| (0u8, pattern)));
+        let mut patterns = Vec::from_iter((0..2 * words.len() as u32).map(|id| ([0; AHEAD], id)));
         let mut waiting = VecDeque::from([(0..patterns.len() as u32, 0u32)]);
         let mut state = 0;
         while let Some((range, depth)) = waiting.pop_front() {
             let sharing = &mut patterns[range.start as usize..range.end as usize];
-            for (class, pattern) in sharing.iter_mut() {
-                let (word, depth) = (words[*pattern as usize / 2], depth as usize);
-                let index =
-                    if *pattern % 2 == 0 { depth } else { word.len().wrapping_sub(depth + 1) };
-                *class = word.get(index).map_or(0, |&letter| class_of[usize::from(letter)]);
+            let next = depth as usize % AHEAD;
+            if next == 0 {
+                for (classes, id) in sharing.iter_mut() {
+                    *classes = trie.classes_ahead(words[*id as usize / 2], *id % 2 == 1, depth);
+                }
+                sharing.sort_unstable_by_key(|&(classes, _)| u64::from_be_bytes(classes));
             }
-            sharing.sort_unstable_by_key(|&(class, _)| class);
             trie.first_child.push(trie.label.len() as u32);
             let mut start = range.start;
-            for group in sharing.chunk_by(|a, b| a.0 == b.0) {
-                let end = start + group.len() as u32;
-                if group[0].0 == 0 {
-                    group.iter().for_each(|&(_, pattern)| trie.ends[pattern as usize] = state);
+            for group in sharing.chunk_by(|a, b| a.0[next] == b.0[next]) {
+                let (class, end) = (group[0].0[next], start + group.len() as u32);
+                if class == 0 {
+                    group.iter().for_each(|&(_, id)| trie.ends[id as usize] = state);
                 } else {
-                    trie.add_child(state, group[0].0);
+                    trie.add_child(state, class);
                     waiting.push_back((start..end, depth + 1));
                 }
                 start = end;
@@ -79,6 +73,15 @@ impl Trie {
         }
         trie.first_child.push(state);
         trie
+    }
+
+    /// The classes of the letters from `depth` on, and zeros after the last.
+    fn classes_ahead(&self, word: &[u8], is_reversed: bool, depth: u32) -> [u8; AHEAD] {
+        std::array::from_fn(|ahead| {
+            let at = depth as usize + ahead;
+            let at = if is_reversed { word.len().wrapping_sub(at + 1) } else { at };
+            word.get(at).map_or(0, |&letter| self.class_of[usize::from(letter)])
+        })
     }
 
     fn add_child(&mut self, parent: u32, class: u8) {
