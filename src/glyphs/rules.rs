@@ -61,29 +61,33 @@ fn check_neighbours(bitmap: &Bitmap) -> Result<(), Breach> {
     let (first, stride) = (bitmap.row_start(0), bitmap.stride());
     let length = bitmap.height() * stride;
     let from = |start: usize| &bitmap.words()[start..][..length];
-    let (here, above, below) = (from(first), from(first - stride), from(first + stride));
-    let (before, after, above_before) =
-        (from(first - 1), from(first + 1), from(first - stride - 1));
-    let marks = |at: usize| {
-        let (here, above) = (here[at], above[at]);
-        let (left, right) = (here << 1 | before[at] >> 63, here >> 1 | after[at] << 63);
-        let above_left = above << 1 | above_before[at] >> 63;
-        let contacts = (here ^ left) & (here ^ above) & !(here ^ above_left);
-        [contacts, here & !(left | right | above | below[at])]
-    };
+    let (up, down) = (first - stride, first + stride);
+    let near = [from(first), from(first - 1), from(first + 1), from(up), from(up - 1), from(down)];
     // The pass without an early exit becomes vector code; the search runs only on a breach.
     let mut any = 0;
     for at in 0..length {
-        let [contacts, lone] = marks(at);
+        let [contacts, lone] = marks(near, at);
         any |= contacts | lone;
     }
+    if any == 0 {
+        return Ok(());
+    }
     for (kind, rule) in [NO_CORNER_CONTACT, NO_LONE_PIXEL].into_iter().enumerate() {
-        if any != 0
-            && let Some(at) = (0..length).find(|&at| marks(at)[kind] != 0)
-        {
-            let col = at % stride * 64 + marks(at)[kind].trailing_zeros() as usize;
+        if let Some(at) = (0..length).find(|&at| marks(near, at)[kind] != 0) {
+            let col = at % stride * 64 + marks(near, at)[kind].trailing_zeros() as usize;
             return Err(Breach { rule, pixel: (at / stride, col) });
         }
     }
     Ok(())
+}
+
+/// The corner contacts and the lone pixels in word `at`. The slices are an image's words, and the
+/// same again from each of their neighbours on.
+#[inline(always)]
+fn marks([here, before, after, above, above_before, below]: [&[u64]; 6], at: usize) -> [u64; 2] {
+    let (here, above) = (here[at], above[at]);
+    let (left, right) = (here << 1 | before[at] >> 63, here >> 1 | after[at] << 63);
+    let above_left = above << 1 | above_before[at] >> 63;
+    let contacts = (here ^ left) & (here ^ above) & !(here ^ above_left);
+    [contacts, here & !(left | right | above | below[at])]
 }
