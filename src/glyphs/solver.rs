@@ -1,6 +1,7 @@
 //! Answers glyph cases: finds the shapes and writes what the task asks for.
 
 use fearless_simd::{Simd, dispatch};
+use fearless_simd_macros::simd;
 
 use super::bands::{self, BAND_PIXELS};
 use super::glyph::Tally;
@@ -69,6 +70,9 @@ impl CaseSolver for GlyphSolver {
         cursor: &mut Cursor<'_>,
         result: &mut ChunkResult,
     ) -> Parsed<bool> {
+        if task == Task::Read {
+            return self.count_case(context.simd, context.executor, cursor, result);
+        }
         let case = cursor.at;
         let is_json = matches!(task, Task::Solve(Format::Jsonl, _));
         let need = if is_json { Need::Bounds } else { Need::Holes };
@@ -77,10 +81,7 @@ impl CaseSolver for GlyphSolver {
             cursor,
             &mut self.spare,
             #[inline(always)]
-            |digits, cells| match task {
-                Task::Read => digits.is_tidy(context, cells),
-                _ => self.finder.find(context, Image::Hex(digits, cells), need),
-            },
+            |digits, cells| self.finder.find(context, Image::Hex(digits, cells), need),
         );
         let Some(digits) = digits? else { return Ok(false) };
         let ShapeFinder { labeler, shapes: Shapes { tally, glyphs, .. }, .. } = &mut self.finder;
@@ -89,7 +90,7 @@ impl CaseSolver for GlyphSolver {
             Task::Solve(Format::Jsonl, _) => format::write_json(&mut result.output, tally, glyphs),
             Task::Validate => rules::check(context.simd, labeler, &mut self.negative)
                 .map_err(|breach| place(cursor, digits, breach))?,
-            Task::Read => *tally = Tally::default(),
+            Task::Read => {}
         }
         if tally.unknown() > 0 {
             result.note(tally.unknown(), case);
@@ -108,6 +109,29 @@ fn place(cursor: &Cursor<'_>, digits: Rows<'_>, breach: Breach) -> Stop {
 }
 
 impl GlyphSolver {
+    /// Out of line, since tiny images notice any more code in the loop that solves them.
+    #[simd]
+    #[inline(never)]
+    fn count_case<S: Simd>(
+        &mut self,
+        simd: S,
+        executor: &Executor,
+        cursor: &mut Cursor<'_>,
+        result: &mut ChunkResult,
+    ) -> Parsed<bool> {
+        let context = Context { simd, executor };
+        let digits = format::read(
+            context,
+            cursor,
+            &mut self.spare,
+            #[inline(always)]
+            |rows, cells| rows.is_tidy(context, cells),
+        );
+        let is_case = digits?.is_some();
+        result.answers += u64::from(is_case);
+        Ok(is_case)
+    }
+
     pub fn find(&mut self, executor: &Executor, bitmap: &Bitmap) -> Vec<Glyph> {
         if bitmap.height() == 0 {
             return Vec::new();
