@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::recipe::{Kind, Recipe, Span};
+use super::recipe::{Interval, Kind, Recipe};
 
 /// Rows, and letters or hex digits in a row.
 pub(super) type Size = (usize, usize);
@@ -11,8 +11,8 @@ pub(super) type Size = (usize, usize);
 /// The sizes allowed.
 #[derive(Clone)]
 pub(super) struct Sizes {
-    pub rows: Span,
-    pub cols: Span,
+    pub rows: Interval,
+    pub cols: Interval,
 }
 
 impl Sizes {
@@ -35,8 +35,9 @@ impl Sizes {
 
     /// The three shortest sides and the longest, in every combination, and the second largest size.
     pub fn extremes(&self) -> Vec<Size> {
-        let sides =
-            |range: &Span| [0, 1, 2, *range.end()].map(|more| nearest(range, range.start() + more));
+        let sides = |range: &Interval| {
+            [0, 1, 2, *range.end()].map(|more| nearest(range, range.start() + more))
+        };
         distinct(pairs(sides(&self.rows), sides(&self.cols)).chain([self.second_largest()]))
     }
 
@@ -53,12 +54,12 @@ impl Sizes {
     }
 }
 
-pub(super) fn nearest(range: &Span, value: usize) -> usize {
+pub(super) fn nearest(range: &Interval, value: usize) -> usize {
     value.clamp(*range.start(), *range.end())
 }
 
 /// Every value up to 256; above that, the ends of the range and both sides of each power of two.
-pub(super) fn every(range: &Span) -> Vec<usize> {
+pub(super) fn every(range: &Interval) -> Vec<usize> {
     let powers = (8..24).flat_map(|power| (1 << power) - 1..=(1 << power) + 1);
     distinct((1..256).chain(powers).map(|value| nearest(range, value)))
 }
@@ -90,7 +91,7 @@ pub(super) struct Plan<L, V> {
 }
 
 impl<L, V> Plan<L, V> {
-    pub fn new(rows: Span, cols: Span, limits: L) -> Self {
+    pub fn new(rows: Interval, cols: Interval, limits: L) -> Self {
         Self { sizes: Sizes { rows, cols }, limits, groups: Vec::new() }
     }
 

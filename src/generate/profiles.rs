@@ -4,7 +4,7 @@ use super::Overrides;
 use super::glyphs::Layout::{self, *};
 use super::glyphs::Shape::{self, *};
 use super::glyphs::{self, Recipe as GlyphRecipe};
-use super::recipe::{Kind, Recipe, Span};
+use super::recipe::{Interval, Kind, Recipe};
 use super::words::{self, Pick, Recipe as WordRecipe};
 use crate::Problem;
 use crate::words::Direction;
@@ -170,15 +170,15 @@ const fn glyphs(
 }
 
 /// Words from anywhere in a grid of 26 letters in mixed case.
-const fn grid(rows: Span, cols: Span, words: Span, length: Span) -> WordRecipe {
+const fn grid(rows: Interval, cols: Interval, words: Interval, length: Interval) -> WordRecipe {
     WordRecipe { rows, cols, words, length, alphabet: 26, mixed_case: true, pick: Pick::Anywhere }
 }
 
-const fn square(side: usize, words: usize, length: Span) -> WordRecipe {
+const fn square(side: usize, words: usize, length: Interval) -> WordRecipe {
     grid(side..=side, side..=side, words..=words, length)
 }
 
-const fn near_misses(side: usize, words: usize, length: Span) -> WordRecipe {
+const fn near_misses(side: usize, words: usize, length: Interval) -> WordRecipe {
     WordRecipe { mixed_case: false, pick: Pick::NearMiss, ..square(side, words, length) }
 }
 
@@ -222,7 +222,7 @@ const WORDS_EDGE: &[Kind<WordRecipe>] = &[
 ];
 
 /// Glyphs with any number of holes. Columns are hex digits.
-const fn image(rows: Span, cols: Span, layout: Layout, shape: Shape) -> GlyphRecipe {
+const fn image(rows: Interval, cols: Interval, layout: Layout, shape: Shape) -> GlyphRecipe {
     GlyphRecipe { rows, cols, layout, shape, holes: 0..=5 }
 }
 

@@ -8,7 +8,7 @@ use crate::text::{Count, MAX_CASE_BYTES};
 use crate::words::{JUDGE_SIDE, JUDGE_WORDS};
 
 /// The values that a number may take.
-pub(super) type Span = RangeInclusive<usize>;
+pub(super) type Interval = RangeInclusive<usize>;
 
 /// The way to make one kind of case, after its name.
 pub(super) type Kind<T> = (&'static str, T);
@@ -91,7 +91,11 @@ impl Dimensions {
 }
 
 /// Refuses an override that is empty or reaches outside `limits`.
-pub(super) fn require_within(what: &str, range: &Option<Span>, limits: Span) -> Result<(), String> {
+pub(super) fn require_within(
+    what: &str,
+    range: &Option<Interval>,
+    limits: Interval,
+) -> Result<(), String> {
     match range {
         Some(range) if range.is_empty() => Err(format!("the range of {what} runs backwards")),
         Some(range) if range.start() < limits.start() || range.end() > limits.end() => Err(

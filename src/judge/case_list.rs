@@ -52,33 +52,33 @@ pub(crate) struct CaseList<'a> {
 /// Some consecutive cases, no more than are quick to parse; or one case, many times.
 #[derive(Clone)]
 struct Part {
-    text: Text,
+    text: Storage,
     cases: u64,
     times: u64,
 }
 
 #[derive(Clone)]
-enum Text {
-    Stored(Arc<File>, Range<u64>),
-    Held(Arc<[u8]>),
+enum Storage {
+    File(Arc<File>, Range<u64>),
+    Memory(Arc<[u8]>),
 }
 
-impl Text {
+impl Storage {
     fn len(&self) -> u64 {
         match self {
-            Self::Stored(_, bytes) => bytes.end - bytes.start,
-            Self::Held(text) => text.len() as u64,
+            Self::File(_, bytes) => bytes.end - bytes.start,
+            Self::Memory(text) => text.len() as u64,
         }
     }
 
     fn read(&self) -> Result<Arc<[u8]>> {
         match self {
-            Self::Stored(file, bytes) => {
+            Self::File(file, bytes) => {
                 let mut text = vec![0; self.len() as usize];
                 file.read_exact_at(&mut text, bytes.start).context("cannot read a scratch file")?;
                 Ok(text.into())
             }
-            Self::Held(text) => Ok(Arc::clone(text)),
+            Self::Memory(text) => Ok(Arc::clone(text)),
         }
     }
 }
@@ -100,7 +100,7 @@ impl<'a> CaseList<'a> {
                     end += piece.len() as u64;
                 }
                 parts.push(Part {
-                    text: Text::Stored(Arc::clone(&file), start..end),
+                    text: Storage::File(Arc::clone(&file), start..end),
                     cases,
                     times: 1,
                 });
@@ -120,15 +120,18 @@ impl<'a> CaseList<'a> {
 
     /// A list of the same problem that has only this case.
     pub fn only(&self, case: &Case, times: u64) -> Self {
-        let part =
-            (times > 0).then(|| Part { text: Text::Held(case.text().into()), cases: 1, times });
+        let part = (times > 0).then(|| Part {
+            text: Storage::Memory(case.text().into()),
+            cases: 1,
+            times,
+        });
         Self { parts: Vec::from_iter(part), ..*self }
     }
 
     pub fn then(mut self, more: &Self) -> Self {
         for part in &more.parts {
             match (self.parts.last_mut(), &part.text) {
-                (Some(Part { text: Text::Held(last), times, .. }), Text::Held(next))
+                (Some(Part { text: Storage::Memory(last), times, .. }), Storage::Memory(next))
                     if last == next =>
                 {
                     *times += part.times
@@ -164,14 +167,14 @@ impl<'a> CaseList<'a> {
             parts.push(match &part.text {
                 _ if cases == 0 => continue,
                 _ if cases == count => part.clone(),
-                Text::Held(_) => Part { times: cases, ..part.clone() },
-                Text::Stored(file, bytes) => {
+                Storage::Memory(_) => Part { times: cases, ..part.clone() },
+                Storage::File(file, bytes) => {
                     let text = part.text.read()?;
                     let mut cursor = Cursor::new(&text, true, false);
                     let mut pass =
                         |cases| skip_cases(self.solver, self.problem, &mut cursor, cases);
                     let [start, end] = [start, cases].map(|cases| bytes.start + pass(cases) as u64);
-                    Part { text: Text::Stored(Arc::clone(file), start..end), cases, times: 1 }
+                    Part { text: Storage::File(Arc::clone(file), start..end), cases, times: 1 }
                 }
             });
         }
@@ -237,10 +240,10 @@ impl<'a> CaseList<'a> {
         let mut digest = Digest::default();
         for part in &self.parts {
             match &part.text {
-                Text::Stored(file, bytes) => {
+                Storage::File(file, bytes) => {
                     digest.add(format!("{:p} {bytes:?}", *file).as_bytes())
                 }
-                Text::Held(text) => digest.add(text),
+                Storage::Memory(text) => digest.add(text),
             }
             digest.add(&part.times.to_le_bytes());
         }

@@ -9,7 +9,7 @@ mod oval;
 mod shapes;
 mod strokes;
 
-use super::recipe::{Dimensions, Span};
+use super::recipe::{Dimensions, Interval};
 use super::{Overrides, Random};
 pub(super) use drawings::HoleCounter;
 pub(super) use image::ImageBuilder;
@@ -17,13 +17,13 @@ pub(super) use shapes::Shape;
 
 #[derive(Clone)]
 pub(crate) struct Recipe {
-    pub rows: Span,
+    pub rows: Interval,
     /// In hex digits.
-    pub cols: Span,
+    pub cols: Interval,
     pub layout: Layout,
     pub shape: Shape,
     /// A box that is too small gets fewer.
-    pub holes: Span,
+    pub holes: Interval,
 }
 
 #[derive(Clone)]
@@ -31,11 +31,11 @@ pub(crate) enum Layout {
     /// One glyph that touches every border.
     Whole,
     /// This many boxes, or as many as fit, that together fill the image.
-    Flush(Span),
+    Flush(Interval),
     /// The same, with each glyph somewhere inside its box.
-    Scattered(Span),
+    Scattered(Interval),
     /// Shelves of boxes with sides of this many pixels.
-    Packed(Span),
+    Packed(Interval),
 }
 
 /// A box of at least two pixels, with a white pixel between it and any other.
@@ -99,7 +99,7 @@ impl Recipe {
 
 impl Area {
     /// Keeps cutting the largest box across its longer side.
-    fn split(self, random: &mut Random, count: &Span, areas: &mut Vec<Self>) {
+    fn split(self, random: &mut Random, count: &Interval, areas: &mut Vec<Self>) {
         areas.clear();
         areas.push(self);
         for _ in 1..random.within(count.clone()) {
@@ -134,7 +134,7 @@ impl Area {
         Self { top, left, height, width }
     }
 
-    fn pack(self, random: &mut Random, sides: &Span, mut draw: impl FnMut(&mut Random, Self)) {
+    fn pack(self, random: &mut Random, sides: &Interval, mut draw: impl FnMut(&mut Random, Self)) {
         // The first box of a shelf or of the image is cut to fit; later ones must have full size.
         let next = |random: &mut Random, start: usize, end: usize| {
             (start == 0 || start + sides.start() <= end)

@@ -4,7 +4,7 @@ mod audit;
 pub(super) mod extreme;
 mod puzzle;
 
-use super::recipe::{Dimensions, Span, require_within};
+use super::recipe::{Dimensions, Interval, require_within};
 use super::{Overrides, Random};
 use crate::words::{Direction, MAX_WORDS};
 pub(super) use audit::Audit;
@@ -13,12 +13,12 @@ use puzzle::{Path, Spelling, starts};
 
 #[derive(Clone)]
 pub(crate) struct Recipe {
-    pub rows: Span,
-    pub cols: Span,
+    pub rows: Interval,
+    pub cols: Interval,
     pub alphabet: usize,
     pub mixed_case: bool,
-    pub words: Span,
-    pub length: Span,
+    pub words: Interval,
+    pub length: Interval,
     pub pick: Pick,
 }
 
@@ -48,7 +48,7 @@ impl Recipe {
         let (rows, cols) = (rows.unwrap_or(self.rows.clone()), cols.unwrap_or(self.cols.clone()));
         let (height, width) = (*rows.end(), *cols.end());
         let side = height.max(width);
-        if let Some(longest) = word_length.as_ref().map(Span::end).filter(|&&it| it > side) {
+        if let Some(longest) = word_length.as_ref().map(Interval::end).filter(|&&it| it > side) {
             return Err(format!(
                 "a word of {longest} letters does not fit in a {height}x{width} grid"
             ));
@@ -70,7 +70,7 @@ impl Recipe {
     /// The first things that a case takes from `random`: its size, its number of words, and so the
     /// lengths that fit.
     #[inline]
-    fn outline(&self, random: &mut Random) -> ((usize, usize), usize, Span) {
+    fn outline(&self, random: &mut Random) -> ((usize, usize), usize, Interval) {
         let (mut rows, mut cols) =
             (random.within(self.rows.clone()), random.within(self.cols.clone()));
         let shortest = *self.length.start();

@@ -12,10 +12,10 @@ use crate::generate::extreme::{self, Lister, Size, nearest};
 use crate::generate::recipe::{Dimensions, Kind, Recipe};
 use board::Board;
 
-type Limits = Arc<super::Recipe>;
-type Plan = extreme::Plan<Limits, Variant>;
+type Ranges = Arc<super::Recipe>;
+type Plan = extreme::Plan<Ranges, Variant>;
 
-pub(in crate::generate) const KINDS: &[Kind<Lister<Limits, Variant>>] = &[
+pub(in crate::generate) const KINDS: &[Kind<Lister<Ranges, Variant>>] = &[
     ("every-small-grid", places::every_small_grid),
     ("every-small-path", places::every_small_path),
     ("every-letter", places::every_letter),
@@ -46,7 +46,7 @@ pub(crate) struct Variant {
     size: Size,
     /// The length of the word that is planted if `draw` asks for none of a length allowed.
     length: usize,
-    limits: Limits,
+    limits: Ranges,
     draw: Arc<dyn Fn(&mut Board<'_>) + Send + Sync>,
 }
 
