@@ -92,17 +92,20 @@ impl Band {
         last: impl Iterator<Item = u32>,
         mut finished: Shapes,
     ) -> Self {
+        let shape = |node| graph.shape_of(node) as u32;
+        let mut seams: [Vec<_>; 2] = [first.map(shape).collect(), last.map(shape).collect()];
         let (mut open, mut index_of) = (Vec::new(), vec![None; graph.holes.len()]);
-        let mut index = |node| {
-            let shape = graph.shape_of(node);
-            *index_of[shape].get_or_insert_with(|| {
-                open.push(glyph(shape));
-                open.len() as u32 - 1
-            })
-        };
-        let seams = [first.map(&mut index).collect(), last.map(&mut index).collect()];
-        let closed = index_of.iter().enumerate().filter(|(_, index)| index.is_none());
-        closed.for_each(|(shape, _)| finished.add(glyph(shape)));
+        seams.iter().flatten().for_each(|&shape| index_of[shape as usize] = Some(0));
+        for (shape, index) in index_of.iter_mut().enumerate() {
+            match index {
+                Some(index) => {
+                    *index = open.len() as u32;
+                    open.push(glyph(shape));
+                }
+                None => finished.add(glyph(shape)),
+            }
+        }
+        seams.iter_mut().flatten().for_each(|run| *run = index_of[*run as usize].unwrap_or(0));
         Self { finished, open, seams }
     }
 

@@ -6,7 +6,7 @@ use super::glyph::Tally;
 use super::hex::MIRRORED;
 use super::{Bitmap, Glyph, JUDGE_HEIGHT, JUDGE_WIDTH};
 use crate::parallel::Context;
-use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_number, push_pair};
+use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_field, push_pair};
 
 /// Reads one case's rows of digits, or `None` for the terminator.
 /// [`Cursor::read_rows`] explains `read_if_tidy`.
@@ -74,22 +74,16 @@ pub(crate) fn write_json(out: &mut Vec<u8>, tally: &Tally, glyphs: &[Glyph]) {
     out.extend_from_slice(b",\"answer\":\"");
     tally.write_letters(out);
     out.extend_from_slice(b"\",\"glyphs\":[");
-    for (index, glyph) in glyphs.iter().enumerate() {
-        out.extend_from_slice(if index == 0 { b"{\"letter\":\"" } else { b",{\"letter\":\"" });
+    for glyph @ Glyph { holes, bounds } in glyphs {
+        out.extend_from_slice(b"{\"letter\":\"");
         out.push(glyph.letter() as u8);
-        out.extend_from_slice(b"\",\"holes\":");
-        push_number(out, glyph.holes);
-        let bounds = glyph.bounds;
-        for (key, pixel) in [
-            (",\"box\":{\"top\":", bounds.top),
-            (",\"left\":", bounds.left),
-            (",\"bottom\":", bounds.bottom),
-            (",\"right\":", bounds.right),
-        ] {
-            out.extend_from_slice(key.as_bytes());
-            push_number(out, u64::from(pixel) + 1);
-        }
-        out.extend_from_slice(b"}}");
+        push_field(out, b"\",\"holes\":", *holes);
+        push_field(out, b",\"box\":{\"top\":", u64::from(bounds.top) + 1);
+        push_field(out, b",\"left\":", u64::from(bounds.left) + 1);
+        push_field(out, b",\"bottom\":", u64::from(bounds.bottom) + 1);
+        push_field(out, b",\"right\":", u64::from(bounds.right) + 1);
+        out.extend_from_slice(b"}},");
     }
+    out.pop_if(|last| *last == b',');
     out.extend_from_slice(b"]}\n");
 }

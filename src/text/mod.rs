@@ -10,7 +10,9 @@ pub(crate) use cells::Cells;
 pub(crate) use cursor::Cursor;
 pub(crate) use fault::{Fault, Parsed, Stop, excerpt};
 pub(crate) use rows::{CaseHeader, Rows};
-pub(crate) use write::{Count, plural, printable, push_number, push_pair, push_prefix, visible};
+pub(crate) use write::{
+    Count, plural, printable, push_field, push_number, push_pair, push_prefix, visible,
+};
 
 pub(crate) const MAX_SIDE: usize = 1_000_000;
 pub(crate) const MAX_CASE_BYTES: u64 = 8 << 30;

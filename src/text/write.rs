@@ -27,6 +27,13 @@ pub(crate) fn push_number(out: &mut Vec<u8>, number: u64) {
     push_prefix(out, &((digits | 0x3030_3030) >> (8 * zeros)).to_le_bytes(), 4 - zeros);
 }
 
+/// Appends `key` and a number. Inlined, the key's length is a constant, which spares a call to copy it.
+#[inline(always)]
+pub(crate) fn push_field(out: &mut Vec<u8>, key: &[u8], number: u64) {
+    out.extend_from_slice(key);
+    push_number(out, number);
+}
+
 /// Appends the line `first second`.
 #[inline(always)]
 pub(crate) fn push_pair(out: &mut Vec<u8>, first: usize, second: usize) {

@@ -9,7 +9,7 @@ use super::{JUDGE_SIDE, JUDGE_WORDS, MAX_WORDS, Match};
 use crate::os::reserve;
 use crate::parallel::Context;
 use crate::problem::Absent;
-use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_number, push_pair};
+use crate::text::{Cells, Cursor, MAX_SIDE, Parsed, Rows, push_field, push_number, push_pair};
 
 /// What a cell may be. A reference, since building the value for each case stalls the CPU.
 #[inline(always)]
@@ -89,8 +89,10 @@ pub(super) fn write_json(out: &mut Vec<u8>, grid: Rows<'_>, words: WordList<'_>,
             .expect("a Vec takes any text");
         match start.to_match(grid, word) {
             Some(Match { start, end, direction }) => {
-                push_cell(out, b",\"start\":[", start);
-                push_cell(out, b"],\"end\":[", end);
+                push_field(out, b",\"start\":[", start.0 as u64);
+                push_field(out, b",", start.1 as u64);
+                push_field(out, b"],\"end\":[", end.0 as u64);
+                push_field(out, b",", end.1 as u64);
                 out.extend_from_slice(b"],\"direction\":\"");
                 out.extend_from_slice(direction.name().as_bytes());
                 out.extend_from_slice(b"\"}");
@@ -99,12 +101,4 @@ pub(super) fn write_json(out: &mut Vec<u8>, grid: Rows<'_>, words: WordList<'_>,
         }
     }
     out.extend_from_slice(b"]}\n");
-}
-
-#[inline(always)]
-fn push_cell(out: &mut Vec<u8>, key: &[u8], (row, col): (usize, usize)) {
-    out.extend_from_slice(key);
-    push_number(out, row as u64);
-    out.push(b',');
-    push_number(out, col as u64);
 }
