@@ -26,27 +26,32 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         );
     }
 
+    // Against the solution, an output may also leave out the lines of absent words. As it happens,
+    // the verdicts sort from the best to the worst.
+    let lines = right.split_inclusive(|&byte| byte == b'\n');
+    let skipping = Vec::from_iter(lines.filter(|&line| line != b"0 0\n")).concat();
+    let when_solved = |output| plain_verdict(output, right).min(plain_verdict(output, &skipping));
+
     // An answer file may be as untidy or as wrong as an output, so the two also swap places.
     for (output, answer, may_solve) in [(&output, &answer, is_sound), (&answer, &output, false)] {
         let expected = match plain_verdict(output, answer) {
             // The answer file's white space is not held against the right output.
-            "PE" if is_sound && plain_verdict(output, right) == "AC" => "AC",
+            "PE" if is_sound && when_solved(output) == "AC" => "AC",
             verdict => verdict,
         };
-        let mut verdicts = vec![verdict(
-            &WHOLE,
-            Input::bytes(input),
-            Input::bytes(output),
-            Some(Input::bytes(answer)),
-        )];
-        verdicts.extend(
-            may_solve.then(|| verdict(&WHOLE, Input::bytes(input), Input::bytes(output), None)),
-        );
-        verdicts.extend(
-            may_solve
-                .then(|| verdict(&CUT, Input::reader(input), Input::reader(&output[..]), None)),
-        );
-        for verdict in verdicts.into_iter().map(Result::unwrap) {
+        let (bytes, stream) = (Input::bytes, Input::reader);
+        let mut verdicts =
+            vec![(verdict(&WHOLE, bytes(input), bytes(output), Some(bytes(answer))), expected)];
+        if may_solve {
+            verdicts
+                .push((verdict(&WHOLE, bytes(input), bytes(output), None), when_solved(output)));
+            verdicts.push((
+                verdict(&CUT, stream(input), stream(&output[..]), None),
+                when_solved(output),
+            ));
+        }
+        for (verdict, expected) in verdicts {
+            let verdict = verdict.unwrap();
             assert!(
                 verdict.starts_with(expected)
                     && verdict.bytes().all(|byte| matches!(byte, b' '..=b'~')),
