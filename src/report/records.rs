@@ -41,17 +41,24 @@ impl Record {
         ensure!(start.starts_with(b"{"), "expected the JSON object that --json saves");
         reader.read_to_end(&mut text)?;
         let Outline { version, setup, problem } = serde_json::from_slice(&text)?;
-        let known = match (&setup, &problem) {
-            (Some(_), _) => bench::Record::VERSION,
-            (_, Some(_)) => stress::Record::VERSION,
-            _ => sweep::Record::VERSION,
+        let require = |known: u32| {
+            ensure!(version == known, "expected version {known}, found {version}");
+            Ok(())
         };
-        ensure!(version == known, "expected version {known}, found {version}");
-        Ok(match (setup, problem) {
-            (Some(_), _) => Self::Bench(complete_bench(serde_json::from_slice(&text)?)?),
-            (_, Some(_)) => Self::Stress(serde_json::from_slice(&text)?),
-            _ => Self::Sweep(complete_sweep(serde_json::from_slice(&text)?)),
-        })
+        match (setup, problem) {
+            (Some(_), _) => {
+                require(bench::Record::VERSION)?;
+                complete_bench(serde_json::from_slice(&text)?).map(Self::Bench)
+            }
+            (_, Some(_)) => {
+                require(stress::Record::VERSION)?;
+                Ok(Self::Stress(serde_json::from_slice(&text)?))
+            }
+            _ => {
+                require(sweep::Record::VERSION)?;
+                Ok(Self::Sweep(complete_sweep(serde_json::from_slice(&text)?)))
+            }
+        }
     }
 
     /// The command that saves this kind.

@@ -185,12 +185,7 @@ impl<'a> Bench<'a> {
             let point = point(workload, size, contender);
             let limits = self.plan.limits_for(&point, workload.has_small_cases);
             let (smallest, first) = self.first_run(index, samples.problem, limits)?;
-            let other =
-                if samples.problem == Problem::Words { Problem::Glyphs } else { Problem::Words };
-            if first.failure.is_some()
-                && self.plan.picks_problem
-                && self.first_run(index, other, limits)?.1.failure.is_none()
-            {
+            if first.failure.is_some() && self.solves_only_other(index, samples.problem, limits)? {
                 let (name, problem) = (point.program, samples.problem);
                 self.note(format!("{name} does not solve {problem}, so it is left out there"));
                 continue;
@@ -298,6 +293,16 @@ impl<'a> Bench<'a> {
             self.first_runs.insert(key, (smallest, run));
         }
         Ok(self.first_runs[&key].clone())
+    }
+
+    fn solves_only_other(
+        &mut self,
+        index: usize,
+        problem: Problem,
+        limits: Limits,
+    ) -> Result<bool> {
+        let other = if problem == Problem::Words { Problem::Glyphs } else { Problem::Words };
+        Ok(self.plan.picks_problem && self.first_run(index, other, limits)?.1.failure.is_none())
     }
 
     fn note(&mut self, note: String) {
